@@ -1,0 +1,1 @@
+//! Pathfinding for `bevy_ecs_tilemap`.

@@ -1,0 +1,1 @@
+//! Exact, fast pathfinding on tile grids that change.

@@ -1,0 +1,1 @@
+//! Compiles every sample in the manual as a doctest.
