@@ -1,0 +1,50 @@
+//! What the examples share: the window, camera, on-screen text and art. None of it finds paths.
+//!
+//! Declare it as `pub mod common;`, so that what one example leaves unused is not dead code.
+
+pub mod art;
+mod camera;
+mod text;
+
+use bevy::prelude::*;
+use bevy_ecs_tilemap::TilemapPlugin;
+
+pub use art::{Art, Plan, tile, unit};
+pub use camera::{Cursor, pan_and_zoom};
+pub use text::{GOLD, INK, PAPER, RED, Status};
+
+/// Opens a window with a camera on the origin, a status bar above and the controls below.
+///
+/// Each bar is 48 pixels high, which leaves 1280 by 624 for the game.
+pub struct ExamplePlugin {
+    /// Shown in the title bar and before the [`Status`].
+    pub title: &'static str,
+    /// Each input with what it does. About 250 characters fit.
+    pub controls: &'static [(&'static str, &'static str)],
+    /// Screen pixels to a pixel of art, at the window's first size.
+    pub zoom: f32,
+}
+
+impl Plugin for ExamplePlugin {
+    fn build(&self, app: &mut App) {
+        let window = WindowPlugin {
+            primary_window: Some(Window {
+                title: format!("bevy_tilepath: {}", self.title),
+                ..default()
+            }),
+            ..default()
+        };
+        app.add_plugins(
+            DefaultPlugins
+                .set(window)
+                .set(ImagePlugin::default_nearest()),
+        )
+        .add_plugins(TilemapPlugin)
+        .insert_resource(ClearColor(Color::srgb_u8(52, 50, 72)))
+        .init_resource::<Art>()
+        .init_resource::<Status>()
+        .add_systems(PostUpdate, (text::show_status, art::animate));
+        app.world_mut().spawn(camera::camera(self.zoom));
+        text::spawn_bars(app.world_mut(), self.title, self.controls);
+    }
+}
