@@ -6,7 +6,7 @@ pub mod art;
 mod camera;
 mod text;
 
-use bevy::prelude::*;
+use bevy::{diagnostic::FrameCount, prelude::*};
 use bevy_ecs_tilemap::TilemapPlugin;
 
 pub use art::{Art, Plan, tile, unit};
@@ -43,8 +43,16 @@ impl Plugin for ExamplePlugin {
         .insert_resource(ClearColor(Color::srgb_u8(52, 50, 72)))
         .init_resource::<Art>()
         .init_resource::<Status>()
-        .add_systems(PostUpdate, (text::show_status, art::animate));
+        .add_systems(PostUpdate, (text::show_status, art::animate))
+        .add_systems(Last, announce);
         app.world_mut().spawn(camera::camera(self.zoom));
         text::spawn_bars(app.world_mut(), self.title, self.controls);
+    }
+}
+
+/// Tells `.ci/examples` that the example got through its first frames.
+fn announce(frames: Res<FrameCount>) {
+    if frames.0 == 20 {
+        info!("up and running");
     }
 }
