@@ -1,0 +1,153 @@
+//! Changing an atlas.
+
+use super::maps::Atlas;
+use crate::cost::Weight;
+use crate::map::{Fixture, Grid, Link, LinkId, MapError, MapId, Place, Terrain};
+use crate::store::{Change, Revision, Sheet};
+
+impl From<Grid> for Atlas {
+    /// An atlas of one map, on which a bare [`Cell`](crate::Cell) lies.
+    fn from(grid: Grid) -> Self {
+        let mut atlas = Self::default();
+        atlas.insert_map(MapId::default(), grid);
+        atlas
+    }
+}
+
+impl Atlas {
+    /// Adds a map, or replaces the one of that name.
+    pub fn insert_map(&mut self, map: MapId, grid: Grid) {
+        let now = self.store.journal.record(Change::Map(map));
+        let sheet = Sheet {
+            grid,
+            compiled: Vec::new(),
+            created: now,
+            edited: now,
+            group: None,
+        };
+        self.store.sheets.insert(map, sheet);
+        self.store.forget_groups();
+    }
+
+    /// Takes a map out. Its links stay, and work again if it returns.
+    pub fn remove_map(&mut self, map: MapId) -> Option<Grid> {
+        let sheet = self.store.sheets.remove(&map)?;
+        self.store.journal.record(Change::Map(map));
+        self.store.forget_groups();
+        Some(sheet.grid)
+    }
+
+    /// Sets the terrain at `place`, and says whether that changed it.
+    ///
+    /// # Errors
+    /// If `place` is not on a map.
+    pub fn set_terrain(&mut self, place: Place, terrain: Terrain) -> Result<bool, MapError> {
+        self.edit_cell(place, |grid| grid.set_terrain(place.cell, terrain))
+    }
+
+    /// Puts one more `fixture` on `place`.
+    ///
+    /// # Errors
+    /// If `place` is not on a map, or has no side in the fixture's direction.
+    pub fn add_fixture(&mut self, place: Place, fixture: Fixture) -> Result<(), MapError> {
+        self.edit_cell(place, |grid| {
+            grid.add_fixture(place.cell, fixture).map(|()| true)
+        })
+        .map(drop)
+    }
+
+    /// Takes one `fixture` off `place`, and says whether there was one.
+    ///
+    /// # Errors
+    /// If `place` is not on a map.
+    pub fn remove_fixture(&mut self, place: Place, fixture: Fixture) -> Result<bool, MapError> {
+        self.edit_cell(place, |grid| grid.remove_fixture(place.cell, fixture))
+    }
+
+    /// Sets what `terrain` costs on `map` to profiles that do not say otherwise.
+    /// If that changes it, the map's views are compiled anew.
+    ///
+    /// # Errors
+    /// If there is no such map.
+    pub fn set_weight(
+        &mut self,
+        map: MapId,
+        terrain: Terrain,
+        weight: Weight,
+    ) -> Result<(), MapError> {
+        let sheet = self
+            .store
+            .sheets
+            .get_mut(&map)
+            .ok_or(MapError::NoSuchMap { map })?;
+        if sheet
+            .grid
+            .weight(terrain)
+            .is_some_and(|before| before != weight)
+        {
+            sheet.grid.set_weight(terrain, weight);
+            sheet.compiled.clear();
+            sheet.edited = self.store.journal.record(Change::Map(map));
+        }
+        Ok(())
+    }
+
+    /// Adds a link, or replaces the one of that name.
+    ///
+    /// # Errors
+    /// If there are already [`Link::MAX_COUNT`] others.
+    pub fn insert_link(&mut self, id: LinkId, link: Link) -> Result<(), MapError> {
+        if self.link(id) != Some(&link) {
+            self.remove_link(id);
+            self.store.links.insert(id, link)?;
+            self.relink(id, link);
+        }
+        Ok(())
+    }
+
+    /// Takes a link out.
+    pub fn remove_link(&mut self, id: LinkId) -> Option<Link> {
+        self.store
+            .links
+            .remove(id)
+            .inspect(|&link| self.relink(id, link))
+    }
+
+    fn edit_cell(
+        &mut self,
+        place: Place,
+        edit: impl FnOnce(&mut Grid) -> Result<bool, MapError>,
+    ) -> Result<bool, MapError> {
+        let map = place.map;
+        let sheet = self
+            .store
+            .sheets
+            .get_mut(&map)
+            .ok_or(MapError::NoSuchMap { map })?;
+        let is_changed = edit(&mut sheet.grid)?;
+        if is_changed {
+            let now = self.store.journal.record(Change::Cell(place));
+            self.patch_views(place, now);
+        }
+        Ok(is_changed)
+    }
+
+    fn relink(&mut self, id: LinkId, link: Link) {
+        let now = self.store.journal.record(Change::Link(id, link));
+        self.patch_views(link.from(), now);
+        self.patch_views(link.to(), now);
+        if link.from().map != link.to().map {
+            self.store.forget_groups();
+        }
+    }
+
+    fn patch_views(&mut self, place: Place, now: Revision) {
+        if let Some(sheet) = self.store.sheets.get_mut(&place.map) {
+            sheet.edited = now;
+            let is_link_end = |cell| !self.store.links.at(Place::new(place.map, cell)).is_empty();
+            for compiled in &mut sheet.compiled {
+                compiled.patch(&sheet.grid, place.cell, is_link_end);
+            }
+        }
+    }
+}

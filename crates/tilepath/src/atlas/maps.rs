@@ -1,0 +1,89 @@
+//! Reading an atlas.
+
+use crate::map::{Grid, Link, LinkId, MapId, Place};
+use crate::profile::{Profile, View};
+use crate::store::{Change, Compiled, Revision, Store};
+
+/// Enough for the landmarks of sixteen 512×512 views.
+const DEFAULT_INDEX_MEMORY: usize = 272 << 20;
+
+/// Maps, the links between them, and a compiled [`View`] with its indexes for each profile in use.
+///
+/// An edit applies at once, and every later answer is exact. There is nothing to rebuild.
+#[derive(Debug)]
+pub struct Atlas {
+    pub(crate) store: Store,
+    pub(super) index_memory: usize,
+}
+
+impl Default for Atlas {
+    fn default() -> Self {
+        Self {
+            store: Store::default(),
+            index_memory: DEFAULT_INDEX_MEMORY,
+        }
+    }
+}
+
+impl Atlas {
+    /// The grid of `map`.
+    pub fn grid(&self, map: MapId) -> Option<&Grid> {
+        self.store.sheets.get(&map).map(|sheet| &sheet.grid)
+    }
+
+    /// The names of all maps, in order.
+    pub fn maps(&self) -> impl Iterator<Item = MapId> {
+        self.store.sheets.keys().copied()
+    }
+
+    /// The link of this name.
+    pub fn link(&self, id: LinkId) -> Option<&Link> {
+        self.store.links.get(id)
+    }
+
+    /// All links, in the order of their names.
+    pub fn links(&self) -> impl Iterator<Item = (LinkId, &Link)> {
+        self.store.links.iter()
+    }
+
+    /// `map` as `profile` sees it, once [prepared](Self::prepare).
+    #[inline]
+    pub fn view(&self, map: MapId, profile: &Profile) -> Option<&View> {
+        self.store.view(map, profile)
+    }
+
+    /// A number shared by the cells of one map between which `profile` can walk both ways.
+    ///
+    /// `None` on a blocked cell, and until the [regions are refreshed](Self::refresh_regions).
+    pub fn region(&self, place: Place, profile: &Profile) -> Option<u32> {
+        let compiled = self.store.compiled(place.map, profile).ok()?;
+        let index = compiled.view.open_index(place.cell)?;
+        compiled
+            .regions
+            .of(place.cell, index)
+            .filter(|_| compiled.regions.is_current())
+    }
+
+    /// The present moment, for [`changes_since`](Self::changes_since).
+    pub fn revision(&self) -> Revision {
+        self.store.journal.now()
+    }
+
+    /// The edits after `revision`, oldest first; `None` if there were more than 65,536.
+    pub fn changes_since(&self, revision: Revision) -> Option<impl Iterator<Item = Change>> {
+        self.store.journal.since(revision)
+    }
+
+    /// About how much memory the maps, links, views and indexes hold.
+    pub fn heap_bytes(&self) -> usize {
+        let sheets = self.store.sheets.values().map(|sheet| {
+            sheet.grid.heap_bytes()
+                + sheet
+                    .compiled
+                    .iter()
+                    .map(Compiled::heap_bytes)
+                    .sum::<usize>()
+        });
+        sheets.sum::<usize>() + self.store.links.heap_bytes()
+    }
+}

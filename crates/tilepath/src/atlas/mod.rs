@@ -1,0 +1,8 @@
+//! The one object that a game keeps: its maps, and all that is derived from them.
+
+mod edit;
+mod maps;
+mod steps;
+mod upkeep;
+
+pub use maps::Atlas;

@@ -1,0 +1,150 @@
+//! Fixed-point costs: the one rule for what a step is worth.
+
+use std::fmt;
+use std::ops::{Add, Sub};
+
+/// The length of a straight step. 3363 / 2378 is within 7e-8 of √2.
+pub(crate) const STRAIGHT: u32 = 2378;
+/// The length of a diagonal step.
+pub(crate) const DIAGONAL: u32 = 3363;
+
+/// A number that cannot be a [`Cost`] or a [`Weight`].
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum CostError {
+    /// The terrain cost is zero, negative, NaN or too large.
+    #[error("a terrain cost must be from 0.001 to 10000, not {0}; to forbid a terrain, ban it")]
+    BadWeight(f64),
+    /// The cost is negative, NaN or too large.
+    #[error("a cost must be from 0 to 1e12, not {0}")]
+    BadCost(f64),
+}
+
+/// How many times dearer than plain ground a terrain is, in steps of 0.001.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(try_from = "f64", into = "f64")
+)]
+pub struct Weight(pub(crate) u32);
+
+impl Weight {
+    /// The weight of plain ground.
+    pub const ONE: Self = Self(1000);
+
+    /// Rounds `factor` to the nearest 0.001.
+    ///
+    /// # Errors
+    /// If `factor` is not from 0.001 to 10,000.
+    pub fn new(factor: f64) -> Result<Self, CostError> {
+        let thousandths = (factor * f64::from(Self::ONE.0)).round();
+        if (1.0..=1e7).contains(&thousandths) {
+            Ok(Self(thousandths as u32))
+        } else {
+            Err(CostError::BadWeight(factor))
+        }
+    }
+
+    /// The factor, where plain ground is 1.0.
+    pub fn as_f64(self) -> f64 {
+        f64::from(self.0) / f64::from(Self::ONE.0)
+    }
+
+    /// The cost of walking `length` over this terrain.
+    #[inline]
+    pub(crate) fn over(self, length: u32) -> Cost {
+        Cost(u64::from(self.0) * u64::from(length))
+    }
+}
+
+impl Default for Weight {
+    fn default() -> Self {
+        Self::ONE
+    }
+}
+
+impl TryFrom<f64> for Weight {
+    type Error = CostError;
+
+    fn try_from(factor: f64) -> Result<Self, CostError> {
+        Self::new(factor)
+    }
+}
+
+impl From<Weight> for f64 {
+    fn from(weight: Weight) -> Self {
+        weight.as_f64()
+    }
+}
+
+/// The price of a walk. Sums and differences saturate, so they never overflow.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Cost(pub(crate) u64);
+
+impl Cost {
+    /// Free.
+    pub const ZERO: Self = Self(0);
+    /// One straight step on plain ground.
+    pub const STEP: Self = Self(STRAIGHT as u64 * Weight::ONE.0 as u64);
+    /// More than any walk costs.
+    pub const MAX: Self = Self(u64::MAX);
+
+    /// The cost of this many straight steps on plain ground.
+    ///
+    /// # Errors
+    /// If `steps` is not from 0 to 10¹².
+    pub fn new(steps: f64) -> Result<Self, CostError> {
+        if (0.0..=1e12).contains(&steps) {
+            Ok(Self((steps * Self::STEP.0 as f64).round() as u64))
+        } else {
+            Err(CostError::BadCost(steps))
+        }
+    }
+
+    /// The cost, where one straight step on plain ground is 1.0.
+    pub fn as_f64(self) -> f64 {
+        self.0 as f64 / Self::STEP.0 as f64
+    }
+
+    /// The exact integer behind this cost, for saving and for integer arithmetic.
+    pub const fn to_bits(self) -> u64 {
+        self.0
+    }
+
+    /// The reverse of [`to_bits`](Self::to_bits).
+    pub const fn from_bits(bits: u64) -> Self {
+        Self(bits)
+    }
+}
+
+impl Add for Cost {
+    type Output = Self;
+
+    #[inline]
+    fn add(self, other: Self) -> Self {
+        Self(self.0.saturating_add(other.0))
+    }
+}
+
+impl Sub for Cost {
+    type Output = Self;
+
+    #[inline]
+    fn sub(self, other: Self) -> Self {
+        Self(self.0.saturating_sub(other.0))
+    }
+}
+
+impl fmt::Display for Cost {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(&self.as_f64(), f)
+    }
+}
+
+impl fmt::Debug for Cost {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Cost({self})")
+    }
+}

@@ -1,0 +1,107 @@
+//! The table of landmark distances, and the bound that it gives.
+
+/// Landmarks for each region. Sixteen fill one cache line a cell.
+pub(super) const LANES: usize = 16;
+
+/// How near one cell is to each landmark: `i32::MAX` less the distance, or 0 if that is unknown.
+///
+/// Across a legal step, a finished lane changes by no more than the step costs. That alone makes
+/// differences a lower bound, however the map has changed since the lane was measured.
+pub(crate) type Bearings = [i32; LANES];
+
+/// The least and greatest bearings of a set of cells.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Span {
+    least: Bearings,
+    greatest: Bearings,
+}
+
+impl Span {
+    /// Bounds nothing.
+    pub const EVERYTHING: Self = Self {
+        least: [0; LANES],
+        greatest: [i32::MAX; LANES],
+    };
+
+    /// The span of one cell, in the lanes whose bits are set in `usable`.
+    pub(super) fn of(bearings: &Bearings, usable: u32) -> Self {
+        let or = |unknown| {
+            std::array::from_fn(|lane| {
+                if usable >> lane & 1 == 1 {
+                    bearings[lane]
+                } else {
+                    unknown
+                }
+            })
+        };
+        Self {
+            least: or(0),
+            greatest: or(i32::MAX),
+        }
+    }
+
+    pub fn include(&mut self, other: &Self) {
+        for lane in 0..LANES {
+            self.least[lane] = self.least[lane].min(other.least[lane]);
+            self.greatest[lane] = self.greatest[lane].max(other.greatest[lane]);
+        }
+    }
+
+    /// A lower bound on the distance from one cell to the set.
+    #[inline]
+    pub fn gap_to_cell(&self, bearings: &Bearings) -> u32 {
+        self.gap(bearings, bearings)
+    }
+
+    /// A lower bound on the distance between two sets.
+    pub fn gap_to_span(&self, other: &Self) -> u32 {
+        self.gap(&other.least, &other.greatest)
+    }
+
+    #[inline]
+    fn gap(&self, least: &Bearings, greatest: &Bearings) -> u32 {
+        let in_lane = |lane: usize| {
+            self.least[lane]
+                .wrapping_sub(greatest[lane])
+                .max(least[lane].wrapping_sub(self.greatest[lane]))
+        };
+        (0..LANES).map(in_lane).fold(0, i32::max).unsigned_abs()
+    }
+}
+
+/// The bearings of every cell.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Table {
+    /// Plain zeros, so that the system hands over pages only as they are written.
+    values: Vec<i32>,
+    /// Skipped so that each cell's bearings share a cache line.
+    padding: usize,
+}
+
+impl Table {
+    pub fn bytes_for(cells: usize) -> usize {
+        (cells + 1).saturating_mul(size_of::<Bearings>())
+    }
+
+    pub fn new(cells: usize) -> Self {
+        let values = vec![0; (cells + 1) * LANES];
+        Self {
+            padding: values.as_ptr().align_offset(size_of::<Bearings>()) % LANES,
+            values,
+        }
+    }
+
+    #[inline]
+    pub fn rows(&self) -> &[Bearings] {
+        self.values[self.padding..].as_chunks().0
+    }
+
+    #[inline]
+    pub fn rows_mut(&mut self) -> &mut [Bearings] {
+        self.values[self.padding..].as_chunks_mut().0
+    }
+
+    pub fn heap_bytes(&self) -> usize {
+        size_of_val(&*self.values)
+    }
+}

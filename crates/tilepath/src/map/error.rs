@@ -1,0 +1,77 @@
+//! Why a map cannot be made or edited.
+
+use super::cell::{Cell, MapId};
+use super::direction::Direction;
+
+/// The most cells along one side of a map.
+pub(super) const MAX_SIDE: u32 = 16_384;
+/// The most cells in a map.
+pub(super) const MAX_CELLS: u64 = 8192 * 8192;
+/// The most links in an atlas.
+pub(super) const MAX_LINKS: usize = 65_536;
+
+/// Why a map cannot be made or edited. The map is left as it was.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum MapError {
+    /// The map has no cells.
+    #[error("the map is {width}×{height}; give it at least one cell")]
+    Empty {
+        /// Its width.
+        width: u32,
+        /// Its height.
+        height: u32,
+    },
+    /// The map is over the size limit.
+    #[error(
+        "the map is {width}×{height}, over the limit of {MAX_SIDE} a side and {MAX_CELLS} cells; \
+         split it into linked maps"
+    )]
+    TooLarge {
+        /// Its width.
+        width: u32,
+        /// Its height.
+        height: u32,
+    },
+    /// The rows differ in length.
+    #[error("row {row} has {found} cells, but the first has {expected}; make all rows as long")]
+    RaggedRow {
+        /// The row, counted from 0.
+        row: usize,
+        /// Its length.
+        found: usize,
+        /// The length of the first row.
+        expected: usize,
+    },
+    /// The cell is off the map.
+    #[error("cell {cell} is outside the {width}×{height} map")]
+    OutOfBounds {
+        /// The cell.
+        cell: Cell,
+        /// The map's width.
+        width: u32,
+        /// The map's height.
+        height: u32,
+    },
+    /// The cells of this map have no such side or neighbour.
+    #[error(
+        "cell {cell} has no {direction:?} side: thin walls on squares face north, east, south or \
+         west, and hexes have no north-east or south-west"
+    )]
+    NoSuchSide {
+        /// The cell.
+        cell: Cell,
+        /// The direction asked for.
+        direction: Direction,
+    },
+    /// The atlas has no such map.
+    #[error("there is no map {}; insert it first", map.0)]
+    NoSuchMap {
+        /// The name asked for.
+        map: MapId,
+    },
+    /// The atlas holds as many links as it can.
+    #[error("there are already {MAX_LINKS} links, which is the limit; remove some")]
+    TooManyLinks,
+}

@@ -1,0 +1,87 @@
+//! Where a cell lives in a flat array.
+
+use super::cell::{Cell, Point};
+use super::direction::Direction;
+use super::topology::Topology;
+
+/// Blank lines kept before and after the map; a staggered step spans two rows.
+const MARGIN: i32 = 3;
+
+/// Numbers the cells of a map so that, on every topology, each neighbour is a fixed offset away and
+/// a step off the map lands on an index that belongs to no cell.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Layout {
+    pub width: u32,
+    pub height: u32,
+    pub topology: Topology,
+    /// The length of an array with this layout.
+    pub len: usize,
+    origin: i32,
+    per_q: i32,
+    per_r: i32,
+    offsets: [i32; 8],
+}
+
+impl Layout {
+    pub fn new(width: u32, height: u32, topology: Topology) -> Self {
+        let by_column = matches!(topology, Topology::HexColumnOdd | Topology::HexColumnEven);
+        let (line, lines) = if by_column {
+            (height, width)
+        } else {
+            (width, height)
+        };
+        let stride = line as i32 + 2;
+        let (per_q, per_r) = match topology {
+            Topology::Staggered => (1 - stride, stride),
+            _ if by_column => (stride, 1),
+            _ => (1, stride),
+        };
+        Self {
+            width,
+            height,
+            topology,
+            len: ((lines as i32 + 2 * MARGIN) * stride) as usize,
+            origin: MARGIN * stride,
+            per_q,
+            per_r,
+            offsets: Direction::ALL.map(|way| way.step().q * per_q + way.step().r * per_r),
+        }
+    }
+
+    #[inline]
+    pub fn contains(&self, cell: Cell) -> bool {
+        cell.x < self.width && cell.y < self.height
+    }
+
+    /// The cell at `point`, if it is on the map.
+    #[inline]
+    pub fn cell(&self, point: Point) -> Option<Cell> {
+        self.topology
+            .cell(point)
+            .filter(|&cell| self.contains(cell))
+    }
+
+    /// The index of a point on the map or next to it.
+    #[inline]
+    pub fn index(&self, point: Point) -> usize {
+        (self.origin + point.q * self.per_q + point.r * self.per_r) as usize
+    }
+
+    /// The index of `cell`, if it is on the map.
+    #[inline]
+    pub fn find(&self, cell: Cell) -> Option<usize> {
+        self.contains(cell)
+            .then(|| self.index(self.topology.point(cell)))
+    }
+
+    #[inline]
+    pub fn beside(&self, index: usize, way: Direction) -> usize {
+        index.wrapping_add_signed(self.offsets[way as usize] as isize)
+    }
+
+    /// The points of one row of cells.
+    pub fn row(&self, y: u32) -> impl Iterator<Item = Point> + use<> {
+        let topology = self.topology;
+        (0..self.width).map(move |x| topology.point(Cell::new(x, y)))
+    }
+}

@@ -1,0 +1,206 @@
+//! Ways between cells that do not touch.
+
+use std::collections::BTreeMap;
+
+use super::cell::{Cell, MapId, Place};
+use super::error::{MAX_LINKS, MapError};
+use super::terrain::Key;
+use crate::cost::{Cost, STRAIGHT, Weight};
+
+/// The caller's name for a link.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct LinkId(pub u64);
+
+/// A teleporter, a ladder or stairs, within a map or between two.
+///
+/// While either end is blocked, off its map or on a missing map, the link lies unused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Link {
+    from: Place,
+    to: Place,
+    /// `None` for a seam.
+    cost: Option<Cost>,
+    two_way: bool,
+    key: Option<Key>,
+    max_size: u8,
+}
+
+impl Link {
+    /// The most links in an atlas.
+    pub const MAX_COUNT: usize = MAX_LINKS;
+
+    /// A link from `from` to `to` that costs `cost` in all.
+    pub fn one_way(from: impl Into<Place>, to: impl Into<Place>, cost: Cost) -> Self {
+        Self {
+            two_way: false,
+            ..Self::two_way(from, to, cost)
+        }
+    }
+
+    /// A link that costs `cost` in all, either way.
+    pub fn two_way(from: impl Into<Place>, to: impl Into<Place>, cost: Cost) -> Self {
+        Self {
+            cost: Some(cost),
+            ..Self::seam(from, to)
+        }
+    }
+
+    /// Joins the touching cells of two neighbouring maps: either way, it costs one straight step.
+    pub fn seam(from: impl Into<Place>, to: impl Into<Place>) -> Self {
+        let (from, to) = (from.into(), to.into());
+        Self {
+            from,
+            to,
+            cost: None,
+            two_way: true,
+            key: None,
+            max_size: u8::MAX,
+        }
+    }
+
+    /// Only profiles with `key` take it.
+    #[must_use]
+    pub fn with_key(self, key: Key) -> Self {
+        Self {
+            key: Some(key),
+            ..self
+        }
+    }
+
+    /// Only units up to this size take it.
+    #[must_use]
+    pub fn up_to_size(self, max_size: u8) -> Self {
+        Self { max_size, ..self }
+    }
+
+    /// The entrance.
+    pub fn from(&self) -> Place {
+        self.from
+    }
+
+    /// The exit.
+    pub fn to(&self) -> Place {
+        self.to
+    }
+
+    /// Whether it can also be taken from the exit to the entrance.
+    pub fn is_two_way(&self) -> bool {
+        self.two_way
+    }
+
+    /// Whether it was made by [`seam`](Self::seam).
+    pub fn is_seam(&self) -> bool {
+        self.cost.is_none()
+    }
+
+    /// The key that it needs.
+    pub fn key(&self) -> Option<Key> {
+        self.key
+    }
+
+    /// The size of the largest unit that takes it.
+    pub fn max_size(&self) -> u8 {
+        self.max_size
+    }
+
+    /// What it costs to come out on ground of this weight.
+    pub(crate) fn cost_onto(&self, weight: Weight) -> Cost {
+        self.cost.unwrap_or(weight.over(STRAIGHT))
+    }
+
+    /// Where it leads from `entrance`.
+    pub(crate) fn exit_from(&self, entrance: Place) -> Option<Place> {
+        if entrance == self.from {
+            Some(self.to)
+        } else {
+            (self.two_way && entrance == self.to).then_some(self.from)
+        }
+    }
+
+    /// The end that is not `end`.
+    pub(crate) fn other_end(&self, end: Place) -> Place {
+        if end == self.from { self.to } else { self.from }
+    }
+}
+
+/// All links, by name and by either end.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Links {
+    by_id: BTreeMap<LinkId, Link>,
+    by_end: BTreeMap<Place, Vec<(LinkId, Link)>>,
+    /// How many links join two different maps, under both orders of the pair.
+    between: BTreeMap<(MapId, MapId), u32>,
+}
+
+impl Links {
+    pub fn get(&self, id: LinkId) -> Option<&Link> {
+        self.by_id.get(&id)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (LinkId, &Link)> {
+        self.by_id.iter().map(|(&id, link)| (id, link))
+    }
+
+    /// The links with an end at `place`.
+    pub fn at(&self, place: Place) -> &[(LinkId, Link)] {
+        self.by_end.get(&place).map_or(&[], Vec::as_slice)
+    }
+
+    /// Each place on `map` where links end, in cell order.
+    pub fn ends_on(&self, map: MapId) -> impl Iterator<Item = (Place, &[(LinkId, Link)])> {
+        let corner = |xy| Place::new(map, Cell::new(xy, xy));
+        let ends = self.by_end.range(corner(0)..=corner(u32::MAX));
+        ends.map(|(&place, links)| (place, links.as_slice()))
+    }
+
+    /// The other maps that share a link with `map`.
+    pub fn neighbours(&self, map: MapId) -> impl Iterator<Item = MapId> {
+        let pairs = self.between.range((map, MapId(0))..=(map, MapId(u64::MAX)));
+        pairs.map(|(&(_, other), _)| other)
+    }
+
+    /// Adds a link under a name that is not in use.
+    pub fn insert(&mut self, id: LinkId, link: Link) -> Result<(), MapError> {
+        if self.by_id.len() >= MAX_LINKS {
+            return Err(MapError::TooManyLinks);
+        }
+        self.by_id.insert(id, link);
+        for end in [link.from, link.to] {
+            // Sorted by what the links are, so that neither names nor history decide a route.
+            let rank = |link: &Link| (link.other_end(end).cell, link.cost);
+            let links = self.by_end.entry(end).or_default();
+            links.insert(
+                links.partition_point(|other| rank(&other.1) <= rank(&link)),
+                (id, link),
+            );
+            let other = link.other_end(end).map;
+            if other != end.map {
+                *self.between.entry((end.map, other)).or_default() += 1;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn remove(&mut self, id: LinkId) -> Option<Link> {
+        let link = self.by_id.remove(&id)?;
+        for end in [link.from, link.to] {
+            if let Some(links) = self.by_end.get_mut(&end) {
+                links.retain(|&(other, _)| other != id);
+                if links.is_empty() {
+                    self.by_end.remove(&end);
+                }
+            }
+            let pair = (end.map, link.other_end(end).map);
+            if let Some(count) = self.between.remove(&pair).filter(|&count| count > 1) {
+                self.between.insert(pair, count - 1);
+            }
+        }
+        Some(link)
+    }
+
+    pub fn heap_bytes(&self) -> usize {
+        self.by_id.len() * 3 * size_of::<(LinkId, Link)>()
+    }
+}

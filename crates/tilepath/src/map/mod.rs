@@ -1,0 +1,22 @@
+//! What the world is: cells, topology, terrain, fixtures and links.
+
+mod cell;
+mod direction;
+mod error;
+mod grid;
+mod layout;
+mod link;
+mod terrain;
+mod topology;
+
+pub(crate) use cell::Point;
+pub use cell::{Cell, MapId, Place};
+pub use direction::Direction;
+pub(crate) use direction::Directions;
+pub use error::MapError;
+pub use grid::Grid;
+pub(crate) use layout::Layout;
+pub(crate) use link::Links;
+pub use link::{Link, LinkId};
+pub use terrain::{Fixture, Key, Terrain};
+pub use topology::Topology;

@@ -1,0 +1,37 @@
+//! What a cell holds.
+
+use super::direction::Direction;
+
+/// A kind of ground. What it costs, and who may enter, is up to the map and the profile.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Terrain(pub u8);
+
+impl Terrain {
+    /// Plain ground, which a new grid is made of.
+    pub const GROUND: Self = Self(0);
+    /// Blocks sight, and every unit whose profile gives it no cost.
+    pub const WALL: Self = Self(255);
+}
+
+/// What a profile must hold to pass a door or take a locked link.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Key(pub u8);
+
+/// Something on top of a cell's terrain. Fixtures stack: each one added must be removed again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum Fixture {
+    /// Blocks the cell, except to profiles that ignore obstacles.
+    Obstacle,
+    /// Blocks the cell to profiles without the key.
+    Door(Key),
+    /// An arrow: the cell is left only along it, and never entered against it.
+    OneWay(Direction),
+    /// A thin wall on one side of the cell, which blocks both ways.
+    EdgeWall(Direction),
+    /// A thin wall that profiles with the key pass.
+    EdgeDoor(Direction, Key),
+}

@@ -1,0 +1,137 @@
+//! Which cells are neighbours.
+
+use super::cell::{Cell, Point};
+use super::direction::Direction;
+
+/// How the cells of a grid touch.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum Topology {
+    /// Squares, or isometric diamonds.
+    #[default]
+    Square,
+    /// Isometric diamonds in sheared rows, with lattice coordinates (x, x + y).
+    Staggered,
+    /// Hexes in axial coordinates, pointy or flat.
+    HexAxial,
+    /// Rows of hexes, the odd ones shifted towards +x.
+    HexRowOdd,
+    /// Rows of hexes, the even ones shifted towards +x.
+    HexRowEven,
+    /// Columns of hexes, the odd ones shifted towards +y.
+    HexColumnOdd,
+    /// Columns of hexes, the even ones shifted towards +y.
+    HexColumnEven,
+}
+
+impl Topology {
+    /// Whether a cell has six sides.
+    #[inline]
+    pub const fn is_hex(self) -> bool {
+        !matches!(self, Self::Square | Self::Staggered)
+    }
+
+    /// The directions in which a cell has a neighbour, by a side or a corner.
+    pub const fn directions(self) -> &'static [Direction] {
+        use Direction::{East, North, NorthWest, South, SouthEast, West};
+        if self.is_hex() {
+            &[East, North, NorthWest, West, South, SouthEast]
+        } else {
+            &Direction::ALL
+        }
+    }
+
+    /// The cell one step away, unless a coordinate would be negative or there is no such direction.
+    pub fn neighbour(self, cell: Cell, direction: Direction) -> Option<Cell> {
+        if !self.directions().contains(&direction) {
+            return None;
+        }
+        self.cell(self.point(cell) + direction.step())
+    }
+
+    /// The direction of the step from `from` to `to`, if they are neighbours.
+    pub fn direction_between(self, from: Cell, to: Cell) -> Option<Direction> {
+        Direction::of_step(self.point(to) - self.point(from))
+            .filter(|way| self.directions().contains(way))
+    }
+
+    /// Coordinates in which each [`Direction`] is the same offset everywhere.
+    pub fn lattice(self, cell: Cell) -> (i32, i32) {
+        let point = self.point(cell);
+        (point.q, point.r)
+    }
+
+    /// The reverse of [`lattice`](Self::lattice), unless a coordinate would be negative.
+    pub fn cell_at(self, (q, r): (i32, i32)) -> Option<Cell> {
+        self.cell(Point::new(q, r))
+    }
+
+    /// The cells under a unit of `size` at `anchor`, apart from those with a negative coordinate.
+    ///
+    /// That is `size` × `size` cells from the anchor towards north-east, or on hexes all cells
+    /// within `size` − 1 steps.
+    pub fn footprint(self, anchor: Cell, size: u8) -> impl Iterator<Item = Cell> {
+        let anchor = self.point(anchor);
+        self.body(size)
+            .filter_map(move |offset| self.cell(anchor + offset))
+    }
+
+    /// The offsets of a unit's cells from its anchor.
+    pub(crate) fn body(self, size: u8) -> impl Iterator<Item = Point> + Clone {
+        let far = i32::from(size) - 1;
+        let near = if self.is_hex() { -far } else { 0 };
+        (near..=far)
+            .flat_map(move |r| (near..=far).map(move |q| Point::new(q, r)))
+            .filter(move |offset| !self.is_hex() || (offset.q + offset.r).abs() <= far)
+    }
+
+    /// Whether a step in this direction passes a corner rather than crossing a side.
+    #[inline]
+    pub(crate) const fn is_diagonal(self, way: Direction) -> bool {
+        !self.is_hex() && way as u8 % 2 == 1
+    }
+
+    /// Positive if two directions are less than a right angle apart, negative if more.
+    pub(crate) fn agreement(self, a: Direction, b: Direction) -> i32 {
+        let (a, b) = (a.step(), b.step());
+        let skew = if self.is_hex() {
+            a.q * b.r + a.r * b.q
+        } else {
+            0
+        };
+        2 * (a.q * b.q + a.r * b.r) + skew
+    }
+
+    #[inline]
+    pub(crate) fn point(self, cell: Cell) -> Point {
+        let offset = Point::new(cell.x as i32, cell.y as i32);
+        offset - self.shear(offset)
+    }
+
+    #[inline]
+    pub(crate) fn cell(self, point: Point) -> Option<Cell> {
+        let Point { q: x, r: y } = point + self.shear(point);
+        Some(Cell::new(x.try_into().ok()?, y.try_into().ok()?))
+    }
+
+    /// The cell at a point that is known to be on a map.
+    #[inline]
+    pub(crate) fn cell_on_map(self, point: Point) -> Cell {
+        let Point { q: x, r: y } = point + self.shear(point);
+        Cell::new(x as u32, y as u32)
+    }
+
+    /// Cell minus lattice coordinates. It depends only on the coordinate that they share.
+    #[inline]
+    fn shear(self, Point { q, r }: Point) -> Point {
+        match self {
+            Self::Square | Self::HexAxial => Point::new(0, 0),
+            Self::Staggered => Point::new(0, q.wrapping_neg()),
+            Self::HexRowOdd => Point::new(r >> 1, 0),
+            Self::HexRowEven => Point::new(r - (r >> 1), 0),
+            Self::HexColumnOdd => Point::new(0, q >> 1),
+            Self::HexColumnEven => Point::new(0, q - (q >> 1)),
+        }
+    }
+}

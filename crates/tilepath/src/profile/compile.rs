@@ -1,0 +1,218 @@
+//! Building a view in slices, and patching it after an edit.
+//!
+//! Two passes run over the map: where the unit can stand, then how it can move. A patch repeats
+//! both around one cell, and is safe at any point of the build.
+
+use super::abilities::Profile;
+use super::barriers::Barriers;
+use super::movement::Movement;
+use super::plane::Plane;
+use super::view::{Spot, View};
+use crate::cost::Weight;
+use crate::map::{Cell, Direction, Directions, Fixture, Grid, Layout, Point, Terrain};
+use crate::work::Work;
+
+const BANNED: Weight = Weight(0);
+
+impl View {
+    /// A view that is yet to be [built](Self::build).
+    pub(crate) fn new(grid: &Grid, profile: &Profile) -> Self {
+        let layout = Layout::new(grid.width(), grid.height(), grid.topology());
+        let movement = Movement::of(profile, grid.topology());
+        let plane = |way| {
+            if movement.rays.has(way) {
+                Plane::new(&layout, way)
+            } else {
+                Plane::default()
+            }
+        };
+        let weight = |id: usize| profile.weight_on(grid, Terrain(id as u8)).unwrap_or(BANNED);
+        Self {
+            layout,
+            movement,
+            body: grid.topology().body(profile.size()).collect(),
+            planes: Direction::ALL.map(plane),
+            cheapest: Weight::ONE,
+            profile: profile.clone(),
+            spots: vec![[0; 4]; layout.len],
+            weights: std::array::from_fn(weight),
+            census: [0; 256],
+            rows_done: 0,
+        }
+    }
+
+    pub(crate) fn is_built(&self) -> bool {
+        self.rows_done == 2 * self.height()
+    }
+
+    /// Compiles rows until `work` is spent, and says whether all are done.
+    pub(crate) fn build(&mut self, grid: &Grid, work: &mut Work) -> bool {
+        while !self.is_built() && !work.is_spent() {
+            let width = u64::from(self.width());
+            if let Some(y) = self.rows_done.checked_sub(self.height()) {
+                self.layout
+                    .row(y)
+                    .for_each(|anchor| self.compile_moves(grid, anchor));
+                work.spend(width.div_ceil(2));
+            } else {
+                self.layout
+                    .row(self.rows_done)
+                    .for_each(|anchor| self.compile_stand(grid, anchor));
+                work.spend((width * self.body.len() as u64).div_ceil(8));
+            }
+            self.rows_done += 1;
+        }
+        self.is_built()
+    }
+
+    /// Recompiles around `cell`, and lists the anchors that changed with what they were before.
+    pub(crate) fn patch(
+        &mut self,
+        grid: &Grid,
+        cell: Cell,
+        is_link_end: impl Fn(Cell) -> bool,
+        changed: &mut Vec<(Point, Spot)>,
+    ) {
+        changed.clear();
+        if !grid.contains(cell) {
+            return;
+        }
+        let (layout, edited) = (self.layout, self.topology().point(cell));
+        let far = i32::from(self.profile.size());
+        let near = if self.topology().is_hex() { far } else { 1 };
+        let nearby =
+            (-far..=near).flat_map(|r| (-far..=near).map(move |q| edited + Point::new(q, r)));
+        let nearby = nearby.filter(|&anchor| layout.cell(anchor).is_some());
+        changed.extend(nearby.map(|anchor| (anchor, self.spot(layout.index(anchor)))));
+
+        for part in 0..self.body.len() {
+            let anchor = edited - self.body[part];
+            if layout.cell(anchor).is_some() {
+                self.compile_stand(grid, anchor);
+                let mut covered = self.body.iter().filter_map(|&at| layout.cell(anchor + at));
+                let is_linked = covered.any(&is_link_end);
+                self.set_linked(anchor, is_linked);
+            }
+        }
+        for &(anchor, _) in changed.iter() {
+            self.compile_moves(grid, anchor);
+        }
+        changed.retain(|&(anchor, before)| self.spot(layout.index(anchor)) != before);
+    }
+
+    /// Notes the end of a link in a view that is yet to be built.
+    pub(crate) fn note_link_end(&mut self, cell: Cell) {
+        for anchor in self.covering(cell).collect::<Vec<_>>() {
+            self.set_linked(anchor, true);
+        }
+    }
+
+    fn set_linked(&mut self, anchor: Point, is_linked: bool) {
+        let index = self.layout.index(anchor);
+        let spot = self.spot(index);
+        let flags = spot.flags & !Spot::LINKED | if is_linked { Spot::LINKED } else { 0 };
+        self.store(index, Spot { flags, ..spot });
+    }
+
+    fn compile_stand(&mut self, grid: &Grid, anchor: Point) {
+        let barriers = Barriers {
+            grid,
+            profile: &self.profile,
+        };
+        let weight = |terrain: Terrain| self.weights[usize::from(terrain.0)];
+        let (mut is_open, mut is_fenced, mut dearest) = (true, false, None);
+        for &part in &self.body {
+            let cell = self.topology().cell_on_map(anchor + part);
+            let Some(terrain) = grid.terrain(cell) else {
+                is_open = false;
+                continue;
+            };
+            is_open &= weight(terrain) != BANNED;
+            dearest = dearest.max(Some((weight(terrain), terrain)));
+            for &fixture in grid.fixtures(cell) {
+                let side = barriers.closed_side(fixture);
+                let splits_body =
+                    side.is_some_and(|side| self.body.contains(&(part + side.step())));
+                is_open &= !barriers.fills_cell(fixture) && !splits_body;
+                is_fenced |= side.is_some() || matches!(fixture, Fixture::OneWay(_));
+            }
+        }
+
+        let index = self.layout.index(anchor);
+        let before = self.spot(index);
+        let after = Spot {
+            terrain: dearest.filter(|_| is_open).unwrap_or_default().1,
+            flags: before.flags & !(Spot::OPEN | Spot::FENCED)
+                | if is_open { Spot::OPEN } else { 0 }
+                | if is_fenced { Spot::FENCED } else { 0 },
+            ..before
+        };
+        self.store(index, after);
+        self.recount(before, after);
+    }
+
+    fn recount(&mut self, before: Spot, after: Spot) {
+        let (lost, gained) = (usize::from(before.terrain.0), usize::from(after.terrain.0));
+        self.census[gained] += u32::from(after.is_open());
+        self.census[lost] -= u32::from(before.is_open());
+        if after.is_open() && self.census[gained] == 1 || before.is_open() && self.census[lost] == 0
+        {
+            self.cheapest = self.weights_in_use().min().unwrap_or_default();
+        }
+    }
+
+    fn compile_moves(&mut self, grid: &Grid, anchor: Point) {
+        let index = self.layout.index(anchor);
+        let mut spot = self.spot(index);
+        spot.flags &= !Spot::UNEVEN;
+        if !spot.is_open() {
+            // No ray reaches a closed cell, so its bits in the planes do not matter.
+            return self.store(
+                index,
+                Spot {
+                    moves: Directions::NONE,
+                    around: Directions::NONE,
+                    ..spot
+                },
+            );
+        }
+
+        let (mut around, mut flags_near, mut weights_differ) = (0, spot.flags, false);
+        for way in Direction::ALL {
+            let other = self.spot(self.layout.beside(index, way));
+            around |= u8::from(other.is_open()) << way as u8;
+            flags_near |= other.flags;
+            weights_differ |= other.is_open() & (self.weight_of(other) != self.weight_of(spot));
+        }
+        let is_fenced = flags_near & Spot::FENCED != 0;
+        spot.around = Directions(around);
+        spot.moves = if is_fenced {
+            Barriers {
+                grid,
+                profile: &self.profile,
+            }
+            .moves(self.movement, anchor, spot.around)
+        } else {
+            self.movement.moves(spot.around)
+        };
+        if is_fenced || weights_differ || spot.is_linked() {
+            spot.flags |= Spot::UNEVEN;
+        }
+        self.store(index, spot);
+
+        for ray in self.movement.rays {
+            let turns = self.movement.onward(ray, spot.around) & !Directions::only(ray);
+            let is_jump_point = spot.is_uneven() || !turns.is_empty();
+            self.planes[ray as usize].set(
+                anchor,
+                is_jump_point || !spot.moves.has(ray),
+                is_jump_point,
+            );
+        }
+    }
+
+    #[inline]
+    fn store(&mut self, index: usize, spot: Spot) {
+        self.spots[index] = [spot.moves.0, spot.around.0, spot.terrain.0, spot.flags];
+    }
+}

@@ -1,0 +1,15 @@
+//! How one kind of unit moves, and the map as that kind sees it.
+
+mod abilities;
+mod barriers;
+mod compile;
+mod movement;
+mod plane;
+mod view;
+
+pub use abilities::{Corners, Profile};
+pub(crate) use barriers::Barriers;
+pub(crate) use movement::{Metric, Movement};
+pub(crate) use plane::Plane;
+pub(crate) use view::Spot;
+pub use view::View;

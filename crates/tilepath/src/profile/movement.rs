@@ -1,0 +1,179 @@
+//! The steps of each movement rule on even ground, and which of them a jump search may skip.
+
+use std::sync::OnceLock;
+
+use super::abilities::{Corners, Profile};
+use crate::cost::{DIAGONAL, STRAIGHT};
+use crate::map::{Direction, Directions, Point, Topology};
+
+/// How distance is measured on open ground.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Metric {
+    Manhattan,
+    Octile,
+    Hex,
+}
+
+impl Metric {
+    /// The length of the shortest walk that changes q, r and q + r by at least these amounts.
+    #[inline]
+    pub fn length_across(self, [q, r, sum]: [u32; 3]) -> u32 {
+        match self {
+            Self::Manhattan => (q + r) * STRAIGHT,
+            Self::Octile => q.max(r) * STRAIGHT + q.min(r) * (DIAGONAL - STRAIGHT),
+            Self::Hex => q.max(r).max(sum) * STRAIGHT,
+        }
+    }
+
+    #[inline]
+    pub fn length(self, offset: Point) -> u32 {
+        self.length_across([offset.q, offset.r, offset.q + offset.r].map(i32::unsigned_abs))
+    }
+
+    /// The fewest steps from a unit of `size` to the cell at `offset` from its anchor.
+    pub fn steps_from_body(self, offset: Point, size: u8) -> u32 {
+        let far = i32::from(size) - 1;
+        let gap = |along: i32| (-along).max(along - far).max(0).unsigned_abs();
+        match self {
+            Self::Manhattan => gap(offset.q) + gap(offset.r),
+            Self::Octile => gap(offset.q).max(gap(offset.r)),
+            Self::Hex => (self.length(offset) / STRAIGHT).saturating_sub(far.unsigned_abs()),
+        }
+    }
+}
+
+/// One movement rule, tabulated over which of a cell's neighbours are open.
+///
+/// Its directions alternate between *sweeps* and *rays*: diagonal and straight with eight ways,
+/// vertical and horizontal with four. Of equally short routes, a jump search follows only those that
+/// sweep before they take a ray.
+#[derive(Debug)]
+pub(crate) struct Movement {
+    pub metric: Metric,
+    pub corners: Corners,
+    pub ways: Directions,
+    pub rays: Directions,
+    /// For each sweep, the two rays that branch off it.
+    pub branches: [[Direction; 2]; 8],
+    lengths: [u32; 8],
+    moves: [Directions; 256],
+    onward: [[Directions; 256]; 8],
+}
+
+impl Movement {
+    pub fn of(profile: &Profile, topology: Topology) -> &'static Self {
+        static RULES: [OnceLock<Movement>; 5] = [const { OnceLock::new() }; 5];
+        let (slot, metric) = match profile.corners() {
+            _ if topology.is_hex() => (3, Metric::Hex),
+            _ if profile.is_four_way() => (4, Metric::Manhattan),
+            corners => (corners as usize, Metric::Octile),
+        };
+        RULES[slot].get_or_init(|| Self::tabulate(metric, profile.corners()))
+    }
+
+    #[inline]
+    pub fn length(&self, way: Direction) -> u32 {
+        self.lengths[way as usize]
+    }
+
+    pub fn is_diagonal(&self, way: Direction) -> bool {
+        self.length(way) == DIAGONAL
+    }
+
+    /// The legal steps from an open cell with these open neighbours and no fixtures near.
+    #[inline]
+    pub fn moves(&self, around: Directions) -> Directions {
+        self.moves[usize::from(around.0)]
+    }
+
+    /// The steps still worth trying from such a cell after arriving by `arrival`.
+    #[inline]
+    pub fn onward(&self, arrival: Direction, around: Directions) -> Directions {
+        self.onward[arrival as usize][usize::from(around.0)]
+    }
+
+    fn tabulate(metric: Metric, corners: Corners) -> Self {
+        let (ways, rays) = match metric {
+            Metric::Manhattan => (Directions(0b0101_0101), Directions(0b0001_0001)),
+            Metric::Octile => (Directions(0b1111_1111), Directions(0b0101_0101)),
+            Metric::Hex => (Directions(0b1101_1101), Directions(0b0100_1001)),
+        };
+        let next = |way: Direction, turn| {
+            if ways.has(way.turned(turn)) {
+                way.turned(turn)
+            } else {
+                way.turned(2 * turn)
+            }
+        };
+        let mut rule = Self {
+            metric,
+            corners,
+            ways,
+            rays,
+            branches: Direction::ALL.map(|way| [next(way, 7), next(way, 1)]),
+            lengths: Direction::ALL.map(|way| metric.length(way.step())),
+            moves: [Directions::NONE; 256],
+            onward: [[Directions::NONE; 256]; 8],
+        };
+        for around in (0..=255).map(Directions) {
+            let moves = ways
+                .filter(|&way| rule.allows(around, Point::default(), way))
+                .collect();
+            rule.moves[usize::from(around.0)] = moves;
+            let ring = rule.ring_steps(around);
+            for arrival in ways {
+                rule.onward[arrival as usize][usize::from(around.0)] =
+                    rule.needed(&ring, arrival, moves);
+            }
+        }
+        rule
+    }
+
+    /// Whether a step is legal within the 3×3 cells around the origin.
+    fn allows(&self, around: Directions, from: Point, way: Direction) -> bool {
+        let is_open = |point| {
+            point == Point::default() || Direction::of_step(point).is_some_and(|at| around.has(at))
+        };
+        let open_sides = || {
+            way.sides()
+                .iter()
+                .filter(|side| is_open(from + side.step()))
+                .count()
+        };
+        is_open(from + way.step())
+            && (!self.is_diagonal(way)
+                || match self.corners {
+                    Corners::Never => open_sides() == 2,
+                    Corners::PastOneWall => open_sides() >= 1,
+                    Corners::Always => true,
+                })
+    }
+
+    /// The legal steps between the origin's neighbours, as (from, way, to).
+    fn ring_steps(&self, around: Directions) -> Vec<[Direction; 3]> {
+        let steps = around.flat_map(|from| self.ways.map(move |way| (from, way)));
+        steps
+            .filter(|&(from, way)| self.allows(around, from.step(), way))
+            .filter_map(|(from, way)| {
+                Some([from, way, Direction::of_step(from.step() + way.step())?])
+            })
+            .collect()
+    }
+
+    /// The `moves` that no way round the origin beats, by being shorter or by ending in a ray.
+    fn needed(&self, ring: &[[Direction; 3]], arrival: Direction, moves: Directions) -> Directions {
+        // The shortest way round to each neighbour, and whether it must end in a sweep.
+        let mut round = [(u32::MAX, true); 8];
+        round[arrival.opposite() as usize].0 = 0;
+        for _ in 0..2 {
+            for &[from, way, to] in ring {
+                let length = round[from as usize].0.saturating_add(self.length(way));
+                round[to as usize] = round[to as usize].min((length, !self.rays.has(way)));
+            }
+        }
+        let through = |way| (self.length(arrival) + self.length(way), !self.rays.has(way));
+        moves
+            .filter(|&way| through(way) <= round[way as usize])
+            .collect()
+    }
+}

@@ -1,0 +1,219 @@
+//! A map as one profile sees it.
+
+use super::abilities::Profile;
+use super::movement::Movement;
+use super::plane::Plane;
+use crate::cost::{Cost, Weight};
+use crate::map::{Cell, Direction, Directions, Layout, Point, Terrain, Topology};
+
+/// What a view knows of one cell, taken as the unit's anchor.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Spot {
+    pub moves: Directions,
+    /// Which neighbours are open.
+    pub around: Directions,
+    /// The dearest terrain under the unit.
+    pub terrain: Terrain,
+    pub(super) flags: u8,
+}
+
+impl Spot {
+    pub(super) const OPEN: u8 = 1;
+    /// The unit covers an arrow or a thin wall.
+    pub(super) const FENCED: u8 = 2;
+    /// The unit covers the end of a link.
+    pub(super) const LINKED: u8 = 4;
+    pub(super) const UNEVEN: u8 = 8;
+
+    #[inline]
+    pub fn is_open(self) -> bool {
+        self.flags & Self::OPEN != 0
+    }
+
+    #[inline]
+    pub fn is_linked(self) -> bool {
+        self.flags & Self::LINKED != 0
+    }
+
+    /// Whether a link, or a fence or another weight next to it, rules out jumping over this cell.
+    #[inline]
+    pub fn is_uneven(self) -> bool {
+        self.flags & Self::UNEVEN != 0
+    }
+}
+
+/// A map compiled for one [`Profile`]: where the unit fits, and what each step costs.
+///
+/// Its cells are the unit's anchor. The [`Atlas`](crate::Atlas) patches it on every edit.
+#[derive(Clone, Debug)]
+pub struct View {
+    pub(crate) layout: Layout,
+    pub(crate) movement: &'static Movement,
+    /// The offsets of the unit's cells from its anchor.
+    pub(crate) body: Vec<Point>,
+    /// By direction; empty for sweeps.
+    pub(crate) planes: [Plane; 8],
+    /// The least weight of any open cell.
+    pub(crate) cheapest: Weight,
+    pub(super) profile: Profile,
+    /// Plain bytes, so that a new view is untouched zero pages.
+    pub(super) spots: Vec<[u8; 4]>,
+    /// By terrain; zero is a ban.
+    pub(super) weights: [Weight; 256],
+    /// Open cells by terrain.
+    pub(super) census: [u32; 256],
+    /// Rows compiled, counting both passes.
+    pub(super) rows_done: u32,
+}
+
+impl View {
+    /// The number of columns.
+    pub fn width(&self) -> u32 {
+        self.layout.width
+    }
+
+    /// The number of rows.
+    pub fn height(&self) -> u32 {
+        self.layout.height
+    }
+
+    /// How the cells touch.
+    pub fn topology(&self) -> Topology {
+        self.layout.topology
+    }
+
+    /// Whose view this is.
+    pub fn profile(&self) -> &Profile {
+        &self.profile
+    }
+
+    /// Whether the unit fits at `cell`.
+    #[inline]
+    pub fn is_open(&self, cell: Cell) -> bool {
+        self.open_index(cell).is_some()
+    }
+
+    /// What the unit pays for entering `cell`, if it fits there.
+    #[inline]
+    pub fn weight(&self, cell: Cell) -> Option<Weight> {
+        self.open_index(cell).map(|index| self.weight_at(index))
+    }
+
+    /// Where a step from `cell` leads and what it costs, if it is legal.
+    #[inline]
+    pub fn step(&self, cell: Cell, direction: Direction) -> Option<(Cell, Cost)> {
+        let index = self.layout.find(cell)?;
+        self.spot(index).moves.has(direction).then(|| {
+            (
+                self.beside(cell, direction),
+                self.step_cost(index, direction),
+            )
+        })
+    }
+
+    /// Each legal step from `cell`: where it leads and what it costs.
+    pub fn steps_from(&self, cell: Cell) -> impl Iterator<Item = (Cell, Cost)> {
+        let index = self.layout.find(cell).unwrap_or_default();
+        let moves = self.spot(index).moves;
+        moves.map(move |way| (self.beside(cell, way), self.step_cost(index, way)))
+    }
+
+    /// Each legal step into `cell`: where it starts and what it costs.
+    pub fn steps_into(&self, cell: Cell) -> impl Iterator<Item = (Cell, Cost)> {
+        let index = self.layout.find(cell).unwrap_or_default();
+        let weight = self.weight_at(index);
+        let sources = self.sources(index);
+        sources.map(move |way| {
+            (
+                self.beside(cell, way),
+                weight.over(self.movement.length(way)),
+            )
+        })
+    }
+
+    #[inline]
+    pub(crate) fn spot(&self, index: usize) -> Spot {
+        let [moves, around, terrain, flags] = self.spots[index];
+        Spot {
+            moves: Directions(moves),
+            around: Directions(around),
+            terrain: Terrain(terrain),
+            flags,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn open_index(&self, cell: Cell) -> Option<usize> {
+        self.layout
+            .find(cell)
+            .filter(|&index| self.spot(index).is_open())
+    }
+
+    #[inline]
+    pub(crate) fn weight_of(&self, spot: Spot) -> Weight {
+        self.weights[usize::from(spot.terrain.0)]
+    }
+
+    #[inline]
+    pub(crate) fn weight_at(&self, index: usize) -> Weight {
+        self.weight_of(self.spot(index))
+    }
+
+    /// A step pays its length times the weight of the cell that it enters.
+    #[inline]
+    pub(crate) fn step_cost(&self, index: usize, way: Direction) -> Cost {
+        self.weight_at(self.layout.beside(index, way))
+            .over(self.movement.length(way))
+    }
+
+    /// The directions in which lie the cells that can step to `index`.
+    #[inline]
+    pub(crate) fn sources(&self, index: usize) -> Directions {
+        let spot = self.spot(index);
+        if !spot.is_uneven() {
+            return spot.moves;
+        }
+        let steps_here = |&way: &Direction| {
+            self.spot(self.layout.beside(index, way))
+                .moves
+                .has(way.opposite())
+        };
+        self.movement.ways.filter(steps_here).collect()
+    }
+
+    /// The anchors on the map at which the unit covers `cell`.
+    pub(crate) fn covering(&self, cell: Cell) -> impl Iterator<Item = Point> {
+        let covered = self.topology().point(cell);
+        let body = if self.layout.contains(cell) {
+            self.body.as_slice()
+        } else {
+            &[]
+        };
+        body.iter()
+            .map(move |&at| covered - at)
+            .filter(|&anchor| self.layout.cell(anchor).is_some())
+    }
+
+    /// The weights of the terrains that the unit can stand on somewhere.
+    pub(crate) fn weights_in_use(&self) -> impl Iterator<Item = Weight> {
+        self.weights
+            .iter()
+            .zip(&self.census)
+            .filter(|&(_, &cells)| cells > 0)
+            .map(|(&weight, _)| weight)
+    }
+
+    pub(crate) fn open_cells(&self) -> u32 {
+        self.census.iter().sum()
+    }
+
+    pub(crate) fn heap_bytes(&self) -> usize {
+        size_of_val(&*self.spots) + self.planes.iter().map(Plane::heap_bytes).sum::<usize>()
+    }
+
+    #[inline]
+    fn beside(&self, cell: Cell, way: Direction) -> Cell {
+        self.topology()
+            .cell_on_map(self.topology().point(cell) + way.step())
+    }
+}

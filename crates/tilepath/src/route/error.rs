@@ -1,0 +1,94 @@
+//! Why there is no path.
+
+use super::goal::Goal;
+use super::request::Heuristic;
+use crate::cost::Cost;
+use crate::map::{MapId, Place};
+use crate::profile::Profile;
+use crate::work::Work;
+
+/// Why a request has no answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum PathError {
+    /// The start or a target is off its map.
+    #[error("{} is outside the {width}×{height} map; pick a cell on it", place.cell)]
+    OutOfBounds {
+        /// The cell.
+        place: Place,
+        /// The map's width.
+        width: u32,
+        /// The map's height.
+        height: u32,
+    },
+    /// The unit does not fit at the start.
+    #[error("the start {} is blocked; start on an open cell, or let the unit escape walls", place.cell)]
+    StartBlocked {
+        /// The start.
+        place: Place,
+    },
+    /// The unit cannot stop anywhere that meets the goal.
+    #[error("the goal {} is blocked; ask for a cell next to it, or the closest one", place.cell)]
+    GoalBlocked {
+        /// The first target.
+        place: Place,
+    },
+    /// No route leads to the goal.
+    #[error("no route leads from {} to the goal; open one, or ask for the closest cell", start.cell)]
+    Unreachable {
+        /// The start.
+        start: Place,
+    },
+    /// No route is within the request's cost limit.
+    #[error("no route costs {limit} or less; raise the limit, or ask for the closest cell")]
+    OverCostLimit {
+        /// The limit.
+        limit: Cost,
+    },
+    /// The search reached the request's work limit.
+    #[error("the search stopped at its limit of {} work; raise it, or ask for the closest cell", limit.0)]
+    OverWorkLimit {
+        /// The limit.
+        limit: Work,
+    },
+    /// The atlas has no such map.
+    #[error("there is no map {}; insert it first", map.0)]
+    NoSuchMap {
+        /// The name asked for.
+        map: MapId,
+    },
+    /// The goal has no target.
+    #[error("the goal lists no targets; give it at least one")]
+    NoTargets,
+    /// The goal has more than [`Goal::MAX_TARGETS`] targets.
+    #[error(
+        "the goal lists {count} targets, over the limit of {}; list fewer",
+        Goal::MAX_TARGETS
+    )]
+    TooManyTargets {
+        /// How many it has.
+        count: usize,
+    },
+    /// The unit's size is zero or over [`Profile::MAX_SIZE`].
+    #[error("a unit's size must be from 1 to {}, not {size}", Profile::MAX_SIZE)]
+    BadProfile {
+        /// The size asked for.
+        size: u8,
+    },
+    /// A map already has [`Profile::MAX_PER_MAP`] views.
+    #[error(
+        "{} profiles are in use on this map, which is the limit; let more units share a profile",
+        Profile::MAX_PER_MAP
+    )]
+    TooManyProfiles,
+    /// The heuristic could overestimate under this movement rule.
+    #[error("{heuristic:?} distance can overestimate with this movement; use Heuristic::Automatic")]
+    InadmissibleHeuristic {
+        /// The heuristic asked for.
+        heuristic: Heuristic,
+    },
+    /// The profile's view of a map is not compiled.
+    #[error("the map is not compiled for this profile; call Atlas::prepare until it returns true")]
+    NotPrepared,
+}

@@ -1,0 +1,17 @@
+//! What a search is asked, and what it answers.
+
+mod error;
+mod goal;
+mod marks;
+mod path;
+mod request;
+mod walk;
+
+pub use error::PathError;
+pub use goal::Goal;
+pub(crate) use goal::Reach;
+pub(crate) use marks::Mark;
+pub use marks::Marks;
+pub use path::Path;
+pub use request::{Algorithm, Heuristic, Request};
+pub use walk::Step;

@@ -1,0 +1,222 @@
+//! The answer to a request.
+
+use super::marks::Marks;
+use super::walk::{Means, Run, Step, Walk};
+use crate::cost::Cost;
+use crate::map::{Cell, Direction, LinkId, MapId, Place, Topology};
+
+/// A walk from a start to an end, both included. It is stored as straight runs.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Path {
+    /// The first holds only the start.
+    runs: Vec<Run>,
+    /// The steps that smoothing kept; empty if not smoothed.
+    kept: Vec<u32>,
+    pub(crate) unit_size: u8,
+    pub(crate) escape_steps: u32,
+    pub(crate) target: Option<u32>,
+    pub(crate) is_partial: bool,
+}
+
+impl Path {
+    /// The path along `steps`; `None` if there are none, or if two are neither neighbours nor linked.
+    pub fn from_steps(
+        topology_of: impl Fn(MapId) -> Topology,
+        steps: impl IntoIterator<Item = Step>,
+    ) -> Option<Self> {
+        let mut steps = steps.into_iter();
+        let first = steps.next()?;
+        let mut path = Self::starting_at(first.place, topology_of(first.place.map), 0);
+        for Step { place, link, cost } in steps {
+            let (topology, price) = (topology_of(place.map), cost - first.cost - path.cost());
+            if let Some(link) = link {
+                path.push_link(link, place, topology, price);
+            } else {
+                let way = topology.direction_between(path.end().cell, place.cell);
+                path.push_steps(way.filter(|_| place.map == path.end().map)?, 1, price);
+            }
+        }
+        Some(path)
+    }
+
+    /// The cost of the whole path.
+    pub fn cost(&self) -> Cost {
+        self.runs.last().map_or(Cost::ZERO, |run| run.end_cost)
+    }
+
+    /// Whether it stops short of the goal.
+    pub fn is_partial(&self) -> bool {
+        self.is_partial
+    }
+
+    /// Which of the goal's targets it leads to, or towards.
+    pub fn target(&self) -> Option<usize> {
+        self.target.map(|target| target as usize)
+    }
+
+    /// The first place.
+    pub fn start(&self) -> Place {
+        self.runs.first().map(|run| run.end).unwrap_or_default()
+    }
+
+    /// The last place.
+    pub fn end(&self) -> Place {
+        self.runs.last().map(|run| run.end).unwrap_or_default()
+    }
+
+    /// The number of moves, which is one less than the number of cells.
+    pub fn step_count(&self) -> usize {
+        self.runs.last().map_or(0, |run| run.end_index as usize)
+    }
+
+    /// How many moves at the start walk [out of a wall](crate::Request::escaping_walls).
+    pub fn escape_steps(&self) -> usize {
+        self.escape_steps as usize
+    }
+
+    /// The step with this index; 0 is the start.
+    pub fn step(&self, index: usize) -> Option<Step> {
+        self.steps_from(index).next()
+    }
+
+    /// Every step, the start included.
+    pub fn steps(&self) -> impl ExactSizeIterator<Item = Step> + Clone {
+        self.steps_from(0)
+    }
+
+    /// The steps from this index on.
+    pub fn steps_from(&self, index: usize) -> impl ExactSizeIterator<Item = Step> + Clone {
+        Walk::new(&self.runs, index)
+    }
+
+    /// Every cell, the start included.
+    pub fn cells(&self) -> impl ExactSizeIterator<Item = Cell> + Clone {
+        self.steps().map(|step| step.place.cell)
+    }
+
+    /// The steps between which a unit walks in a straight line, each with its index: the ends, the
+    /// turns and both ends of each link. Smoothing leaves fewer turns.
+    pub fn waypoints(&self) -> impl Iterator<Item = (usize, Step)> {
+        let runs = if self.is_smoothed() {
+            &[]
+        } else {
+            self.runs.as_slice()
+        };
+        let turns = runs.iter().enumerate().filter(|&(at, run)| {
+            let goes_on = runs.get(at + 1).is_some_and(|next| next.means == run.means);
+            !(goes_on && matches!(run.means, Means::Walk(_)))
+        });
+        let turns = turns.map(|(_, run)| (run.end_index as usize, run.step(run.end_index)));
+        let kept = self.kept.iter().map(|&index| index as usize);
+        turns.chain(kept.filter_map(|index| Some((index, self.step(index)?))))
+    }
+
+    /// Whether its waypoints were smoothed.
+    pub fn is_smoothed(&self) -> bool {
+        !self.kept.is_empty()
+    }
+
+    /// The longest beginning that costs at most `points` and does not end on a pass-only cell.
+    /// If that is not all of it, it is partial and no longer smoothed.
+    #[must_use]
+    pub fn cut_to(&self, points: Cost, marks: &Marks) -> Self {
+        let affordable = self.steps().take_while(|step| step.cost <= points).count();
+        let run_of = |index: u32| self.runs.partition_point(|run| run.end_index < index);
+        let can_stop = |&index: &u32| {
+            let run = &self.runs[run_of(index)];
+            let Place { map, cell } = run.step(index).place;
+            let mut covered = run.topology.footprint(cell, self.unit_size);
+            index >= self.escape_steps
+                && covered.all(|cell| !marks.at(Place::new(map, cell)).is_pass_only)
+        };
+        let end_index = (1..affordable as u32).rev().find(can_stop).unwrap_or(0);
+        let mut cut = self.clone();
+        if (end_index as usize) < self.step_count() {
+            cut.runs.truncate(run_of(end_index) + 1);
+            if let Some(run) = cut.runs.last_mut() {
+                let end = run.step(end_index);
+                *run = Run {
+                    end: end.place,
+                    end_index,
+                    end_cost: end.cost,
+                    ..*run
+                };
+            }
+            cut.kept.clear();
+            cut.escape_steps = cut.escape_steps.min(end_index);
+            cut.is_partial = true;
+        }
+        cut
+    }
+
+    /// Gives its maps and links new names, as after loading a saved game.
+    pub fn rename(
+        &mut self,
+        mut map: impl FnMut(MapId) -> MapId,
+        mut link: impl FnMut(LinkId) -> LinkId,
+    ) {
+        for run in &mut self.runs {
+            run.end.map = map(run.end.map);
+            if let Means::Link(id) = &mut run.means {
+                *id = link(*id);
+            }
+        }
+    }
+
+    pub(crate) fn starting_at(start: Place, topology: Topology, more_runs: usize) -> Self {
+        let mut runs = Vec::with_capacity(more_runs + 1);
+        runs.push(Run {
+            end: start,
+            end_index: 0,
+            end_cost: Cost::ZERO,
+            step_cost: Cost::ZERO,
+            means: Means::Start,
+            topology,
+        });
+        Self {
+            runs,
+            kept: Vec::new(),
+            unit_size: 1,
+            escape_steps: 0,
+            target: None,
+            is_partial: false,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn push_steps(&mut self, way: Direction, count: u32, step_cost: Cost) {
+        let Some(last) = self.runs.last_mut().filter(|_| count > 0) else {
+            return;
+        };
+        let end = last.topology.point(last.end.cell) + way.step() * count;
+        let run = Run {
+            end: Place::new(last.end.map, last.topology.cell_on_map(end)),
+            end_index: last.end_index + count,
+            end_cost: last.end_cost + Cost(step_cost.0.saturating_mul(count.into())),
+            step_cost,
+            means: Means::Walk(way),
+            topology: last.topology,
+        };
+        if (last.means, last.step_cost) == (run.means, step_cost) {
+            *last = run;
+        } else {
+            self.runs.push(run);
+        }
+    }
+
+    pub(crate) fn push_link(&mut self, link: LinkId, exit: Place, topology: Topology, cost: Cost) {
+        self.runs.push(Run {
+            end: exit,
+            end_index: self.step_count() as u32 + 1,
+            end_cost: self.cost() + cost,
+            step_cost: cost,
+            means: Means::Link(link),
+            topology,
+        });
+    }
+
+    pub(crate) fn set_waypoints(&mut self, kept: Vec<u32>) {
+        self.kept = kept;
+    }
+}

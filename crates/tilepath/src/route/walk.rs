@@ -1,0 +1,108 @@
+//! Straight runs of steps, and walking along them.
+
+use crate::cost::Cost;
+use crate::map::{Direction, LinkId, Place, Topology};
+
+/// One cell of a path.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Step {
+    /// Where the unit's anchor is.
+    pub place: Place,
+    /// The link taken to get here.
+    pub link: Option<LinkId>,
+    /// The cost so far.
+    pub cost: Cost,
+}
+
+/// How the cells of a run are reached.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) enum Means {
+    Start,
+    Walk(Direction),
+    Link(LinkId),
+}
+
+/// Steps in one direction at one price, described from their last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Run {
+    pub end: Place,
+    pub end_index: u32,
+    pub end_cost: Cost,
+    pub step_cost: Cost,
+    pub means: Means,
+    pub topology: Topology,
+}
+
+impl Run {
+    /// The step with this index in the path, which must lie in this run.
+    #[inline]
+    pub fn step(&self, index: u32) -> Step {
+        let back = self.end_index.saturating_sub(index);
+        let cost = self.end_cost - Cost(self.step_cost.0.wrapping_mul(back.into()));
+        match self.means {
+            Means::Start => Step {
+                place: self.end,
+                link: None,
+                cost,
+            },
+            Means::Link(link) => Step {
+                place: self.end,
+                link: Some(link),
+                cost,
+            },
+            Means::Walk(way) => {
+                let point = self.topology.point(self.end.cell) - way.step() * back;
+                let place = Place::new(self.end.map, self.topology.cell_on_map(point));
+                Step {
+                    place,
+                    link: None,
+                    cost,
+                }
+            }
+        }
+    }
+}
+
+/// The steps of `runs` from one index on.
+#[derive(Clone)]
+pub(super) struct Walk<'a> {
+    runs: &'a [Run],
+    next: u32,
+}
+
+impl<'a> Walk<'a> {
+    pub fn new(runs: &'a [Run], first: usize) -> Self {
+        let next = u32::try_from(first).unwrap_or(u32::MAX);
+        Self {
+            runs: &runs[runs.partition_point(|run| run.end_index < next)..],
+            next,
+        }
+    }
+}
+
+impl Iterator for Walk<'_> {
+    type Item = Step;
+
+    #[inline]
+    fn next(&mut self) -> Option<Step> {
+        let (run, rest) = self.runs.split_first()?;
+        let step = run.step(self.next);
+        if self.next >= run.end_index {
+            self.runs = rest;
+        }
+        self.next = self.next.saturating_add(1);
+        Some(step)
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        let left = self.runs.last().map_or(0, |run| {
+            run.end_index.saturating_sub(self.next) as usize + 1
+        });
+        (left, Some(left))
+    }
+}
+
+impl ExactSizeIterator for Walk<'_> {}

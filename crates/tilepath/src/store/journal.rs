@@ -1,0 +1,54 @@
+//! The recent edits, for whatever is derived from the maps.
+
+use std::collections::VecDeque;
+
+use crate::map::{Link, LinkId, MapId, Place};
+
+/// How many changes are remembered.
+const CAPACITY: usize = 65_536;
+
+/// A moment in the history of an [`Atlas`](crate::Atlas). Each change makes a later one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Revision(u64);
+
+/// One edit of an [`Atlas`](crate::Atlas).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Change {
+    /// A cell's terrain or fixtures changed.
+    Cell(Place),
+    /// A link was added or removed.
+    Link(LinkId, Link),
+    /// A map was added, replaced or removed, or one of its terrains got another cost.
+    Map(MapId),
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Journal {
+    recent: VecDeque<Change>,
+    now: Revision,
+}
+
+impl Journal {
+    pub fn now(&self) -> Revision {
+        self.now
+    }
+
+    pub fn record(&mut self, change: Change) -> Revision {
+        if self.recent.len() == CAPACITY {
+            self.recent.pop_front();
+        }
+        self.recent.push_back(change);
+        self.now.0 += 1;
+        self.now
+    }
+
+    pub fn since(&self, then: Revision) -> Option<impl Iterator<Item = Change>> {
+        let count = usize::try_from(self.now.0.checked_sub(then.0)?).ok()?;
+        Some(
+            self.recent
+                .range(self.recent.len().checked_sub(count)?..)
+                .copied(),
+        )
+    }
+}

@@ -1,0 +1,52 @@
+//! Whether steps and paths are legal on the maps as they are now.
+
+use super::sheets::Store;
+use crate::cost::Cost;
+use crate::map::{LinkId, Place};
+use crate::profile::{Profile, View};
+use crate::route::Path;
+
+impl Store {
+    /// The cost of one move from `from`, which lies on the map of `view`.
+    #[inline]
+    pub fn step_cost(
+        &self,
+        view: &View,
+        from: Place,
+        to: Place,
+        link: Option<LinkId>,
+    ) -> Option<Cost> {
+        if link.is_some() {
+            let moves = self.link_moves(view, from, true);
+            return moves
+                .filter(|step| (step.place, step.link) == (to, link))
+                .map(|step| step.cost)
+                .min();
+        }
+        let way = view.topology().direction_between(from.cell, to.cell)?;
+        view.step(from.cell, way)
+            .filter(|_| from.map == to.map)
+            .map(|(_, cost)| cost)
+    }
+
+    /// The cost of `path` after the step `first`.
+    pub fn cost_now(&self, path: &Path, profile: &Profile, first: usize) -> Option<Cost> {
+        let mut steps = (first..).zip(path.steps_from(first));
+        let (mut index, mut from) = steps.next().map(|(index, step)| (index, step.place))?;
+        let mut view = self.view(from.map, profile)?;
+        let mut total = Cost::ZERO;
+        for (next_index, step) in steps {
+            let is_escaping = index < path.escape_steps() && !view.is_open(from.cell);
+            let cost = if is_escaping {
+                Cost::STEP
+            } else {
+                self.step_cost(view, from, step.place, step.link)?
+            };
+            if step.place.map != from.map {
+                view = self.view(step.place.map, profile)?;
+            }
+            (index, from, total) = (next_index, step.place, total + cost);
+        }
+        view.is_open(from.cell).then_some(total)
+    }
+}

@@ -1,0 +1,164 @@
+//! Looking up maps, views and the links between them.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use super::compiled::Compiled;
+use super::journal::{Journal, Revision};
+use crate::map::{Grid, LinkId, Links, MapId, Place};
+use crate::profile::{Profile, View};
+use crate::route::{PathError, Step};
+
+/// A map and its views.
+#[derive(Debug)]
+pub(crate) struct Sheet {
+    pub grid: Grid,
+    pub compiled: Vec<Compiled>,
+    pub created: Revision,
+    pub edited: Revision,
+    /// This map and all that links join to it, sorted; unknown after maps or links come and go.
+    pub group: Option<Arc<[MapId]>>,
+}
+
+impl Sheet {
+    #[inline]
+    pub fn compiled(&self, profile: &Profile) -> Option<&Compiled> {
+        self.compiled
+            .iter()
+            .find(|it| it.view.profile() == profile)
+            .filter(|it| it.view.is_built())
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Store {
+    pub sheets: BTreeMap<MapId, Sheet>,
+    pub links: Links,
+    pub journal: Journal,
+}
+
+impl Store {
+    #[inline]
+    pub fn sheet(&self, map: MapId) -> Result<&Sheet, PathError> {
+        self.sheets.get(&map).ok_or(PathError::NoSuchMap { map })
+    }
+
+    #[inline]
+    pub fn compiled(&self, map: MapId, profile: &Profile) -> Result<&Compiled, PathError> {
+        self.sheet(map)?
+            .compiled(profile)
+            .ok_or(PathError::NotPrepared)
+    }
+
+    #[inline]
+    pub fn view(&self, map: MapId, profile: &Profile) -> Option<&View> {
+        self.compiled(map, profile)
+            .ok()
+            .map(|compiled| &compiled.view)
+    }
+
+    /// Checks that `place` is on a map.
+    #[inline]
+    pub fn check(&self, place: Place) -> Result<(), PathError> {
+        let grid = &self.sheet(place.map)?.grid;
+        let (width, height) = (grid.width(), grid.height());
+        grid.contains(place.cell)
+            .then_some(())
+            .ok_or(PathError::OutOfBounds {
+                place,
+                width,
+                height,
+            })
+    }
+
+    /// `map` and all maps that links join to it, sorted.
+    pub fn group(&mut self, map: MapId) -> Result<Arc<[MapId]>, PathError> {
+        if let Some(group) = &self.sheet(map)?.group {
+            return Ok(group.clone());
+        }
+        let (mut found, mut pending) = (BTreeSet::from([map]), vec![map]);
+        while let Some(next) = pending.pop() {
+            let neighbours = self.links.neighbours(next);
+            pending.extend(
+                neighbours.filter(|map| self.sheets.contains_key(map) && found.insert(*map)),
+            );
+        }
+        let group: Arc<[MapId]> = found.into_iter().collect();
+        for map in group.iter() {
+            self.sheets
+                .entry(*map)
+                .and_modify(|sheet| sheet.group = Some(group.clone()));
+        }
+        Ok(group)
+    }
+
+    pub fn forget_groups(&mut self) {
+        self.sheets
+            .values_mut()
+            .for_each(|sheet| sheet.group = None);
+    }
+
+    pub fn all_compiled(&mut self) -> impl Iterator<Item = &mut Compiled> {
+        self.sheets
+            .values_mut()
+            .flat_map(|sheet| &mut sheet.compiled)
+            .filter(|it| it.view.is_built())
+    }
+
+    /// The moves by link from `place`, or into it: the other end, the link and its cost.
+    pub fn link_moves<'a>(
+        &'a self,
+        view: &'a View,
+        place: Place,
+        is_outward: bool,
+    ) -> impl Iterator<Item = Step> {
+        let (profile, topology) = (view.profile(), view.topology());
+        let spot = view
+            .open_index(place.cell)
+            .map(|index| view.spot(index))
+            .unwrap_or_default();
+        let body = if spot.is_linked() {
+            view.body.as_slice()
+        } else {
+            &[]
+        };
+        let ends = body.iter().map(move |&part| {
+            Place::new(
+                place.map,
+                topology.cell_on_map(topology.point(place.cell) + part),
+            )
+        });
+        let links = ends.flat_map(|end| {
+            self.links
+                .at(end)
+                .iter()
+                .map(move |(id, link)| (end, *id, link))
+        });
+        let usable = links.filter_map(move |(end, id, link): (Place, LinkId, _)| {
+            let far_end = link.other_end(end);
+            let leads_on = link
+                .exit_from(if is_outward { end } else { far_end })
+                .is_some();
+            let far_view = self
+                .view(far_end.map, profile)
+                .filter(|_| leads_on && profile.can_take(link))?;
+            Some((id, link, far_end, far_view))
+        });
+        usable.flat_map(move |(id, link, far_end, far_view)| {
+            far_view.covering(far_end.cell).filter_map(move |anchor| {
+                let cell = far_view.topology().cell_on_map(anchor);
+                let far_weight = far_view.weight(cell)?;
+                let cost = link.cost_onto(if is_outward {
+                    far_weight
+                } else {
+                    view.weight_of(spot)
+                });
+                Some(Step {
+                    place: Place::new(far_end.map, cell),
+                    link: Some(id),
+                    cost,
+                })
+            })
+        })
+    }
+}
