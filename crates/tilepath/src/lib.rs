@@ -5,6 +5,7 @@ mod cost;
 mod index;
 mod map;
 mod profile;
+mod query;
 mod route;
 mod store;
 mod work;
@@ -15,6 +16,7 @@ pub use map::{
     Cell, Direction, Fixture, Grid, Key, Link, LinkId, MapError, MapId, Place, Terrain, Topology,
 };
 pub use profile::{Corners, Profile, View};
+pub use query::{FlowField, Watchlist};
 pub use route::{Algorithm, Goal, Heuristic, Marks, Path, PathError, Request, Step};
 pub use store::{Change, Revision};
 pub use work::Work;

@@ -35,7 +35,8 @@ impl Atlas {
     }
 
     /// What the rest of `path` costs now, from the step `from_step` and without surcharges;
-    /// `None` if it is no longer legal. The steps by which it escapes a wall count as legal.
+    /// `None` if it, or a shortcut that smoothing took, is no longer legal. The steps
+    /// by which it escapes a wall count as legal.
     pub fn cost_now(&self, path: &Path, profile: &Profile, from_step: usize) -> Option<Cost> {
         self.store.cost_now(path, profile, from_step)
     }

@@ -5,6 +5,7 @@ mod barriers;
 mod compile;
 mod movement;
 mod plane;
+mod sweep;
 mod view;
 
 pub use abilities::{Corners, Profile};

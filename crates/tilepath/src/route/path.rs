@@ -98,18 +98,10 @@ impl Path {
     /// The steps between which a unit walks in a straight line, each with its index: the ends, the
     /// turns and both ends of each link. Smoothing leaves fewer turns.
     pub fn waypoints(&self) -> impl Iterator<Item = (usize, Step)> {
-        let runs = if self.is_smoothed() {
-            &[]
-        } else {
-            self.runs.as_slice()
-        };
-        let turns = runs.iter().enumerate().filter(|&(at, run)| {
-            let goes_on = runs.get(at + 1).is_some_and(|next| next.means == run.means);
-            !(goes_on && matches!(run.means, Means::Walk(_)))
-        });
-        let turns = turns.map(|(_, run)| (run.end_index as usize, run.step(run.end_index)));
+        let turns = (!self.is_smoothed()).then(|| self.turns());
         let kept = self.kept.iter().map(|&index| index as usize);
-        turns.chain(kept.filter_map(|index| Some((index, self.step(index)?))))
+        let kept = kept.filter_map(|index| Some((index, self.step(index)?)));
+        turns.into_iter().flatten().chain(kept)
     }
 
     /// Whether its waypoints were smoothed.
@@ -214,6 +206,35 @@ impl Path {
             means: Means::Link(link),
             topology,
         });
+    }
+
+    /// The waypoints without smoothing.
+    pub(crate) fn turns(&self) -> impl Iterator<Item = (usize, Step)> {
+        let turns = self.runs.iter().enumerate().filter(|&(at, run)| {
+            let goes_on = self
+                .runs
+                .get(at + 1)
+                .is_some_and(|next| next.means == run.means);
+            !(goes_on && matches!(run.means, Means::Walk(_)))
+        });
+        turns.map(|(_, run)| (run.end_index as usize, run.step(run.end_index)))
+    }
+
+    /// The ends of each line by which smoothing skips a turn, of those not finished by the step `first`.
+    pub(crate) fn shortcuts(&self, first: usize) -> impl Iterator<Item = (Place, Place)> {
+        let run_of = |index: u32| self.runs.partition_point(|run| run.end_index < index);
+        let ahead = self
+            .kept
+            .windows(2)
+            .filter(move |ends| ends[1] as usize > first);
+        ahead.filter_map(move |ends| {
+            let runs = self
+                .runs
+                .get(run_of(ends[0].saturating_add(1))..=run_of(ends[1]))?;
+            let skips_turn = runs.windows(2).any(|pair| pair[0].means != pair[1].means);
+            let place = |index: u32| self.step(index as usize).map(|step| step.place);
+            place(ends[0]).zip(place(ends[1])).filter(|_| skips_turn)
+        })
     }
 
     pub(crate) fn set_waypoints(&mut self, kept: Vec<u32>) {

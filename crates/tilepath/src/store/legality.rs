@@ -47,6 +47,10 @@ impl Store {
             }
             (index, from, total) = (next_index, step.place, total + cost);
         }
+        for (from, to) in path.shortcuts(first) {
+            self.view(from.map, profile)?
+                .sweep(from.cell, to.cell, |_| true)?;
+        }
         view.is_open(from.cell).then_some(total)
     }
 }

@@ -1,0 +1,53 @@
+//! Walking in a straight line at any angle.
+
+use super::view::View;
+use crate::cost::Weight;
+use crate::map::{Cell, Direction, Line};
+
+const SQUARE_SIDES: [Direction; 4] = [
+    Direction::East,
+    Direction::North,
+    Direction::West,
+    Direction::South,
+];
+
+impl View {
+    /// The dearest weight on the straight line between two cells, if the unit can walk it.
+    ///
+    /// Between cells a unit covers a little of what it would cover at each anchor around it. So
+    /// those anchors must all be allowed, and every step between them that leads onwards be legal.
+    pub(crate) fn sweep(
+        &self,
+        from: Cell,
+        to: Cell,
+        is_allowed: impl Fn(Cell) -> bool,
+    ) -> Option<Weight> {
+        let topology = self.topology();
+        let sides = if topology.is_hex() {
+            topology.directions()
+        } else {
+            &SQUARE_SIDES
+        };
+        let line = Line::new(topology, sides, from, to);
+        let mut dearest = self.weight(to)?;
+        for (i, j) in line.brushed() {
+            let cell = line.cell(i, j)?;
+            let moves = self.spot(self.open_index(cell)?).moves;
+            let mut onwards = line.directions.into_iter().zip([(i + 1, j), (i, j + 1)]);
+            if !onwards.all(|(way, (i, j))| moves.has(way) || !line.brushes(i, j)) {
+                return None;
+            }
+            // On hexes the two anchors ahead share a side, and the line runs close along it.
+            if topology.is_hex() && line.brushes(i + 1, j) && line.brushes(i, j + 1) {
+                let (left, right) = (line.cell(i + 1, j)?, line.cell(i, j + 1)?);
+                let way = topology.direction_between(left, right)?;
+                self.step(left, way)
+                    .or_else(|| self.step(right, way.opposite()))?;
+            }
+            if cell != from {
+                dearest = dearest.max(self.weight(cell).filter(|_| is_allowed(cell))?);
+            }
+        }
+        Some(dearest)
+    }
+}

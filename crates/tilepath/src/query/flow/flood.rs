@@ -1,0 +1,219 @@
+//! Dijkstra's search outwards from the goals, and its repair after edits.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BinaryHeap};
+
+use super::tree::{Distance, Hop, Tree};
+use crate::atlas::Atlas;
+use crate::map::{MapId, Place};
+use crate::profile::{Profile, View};
+use crate::route::Step;
+
+/// The tree and the work still to do on it.
+///
+/// Each list is emptied before the next is touched, so no distance is ever derived from one that an
+/// edit has cut off, however edits and slices interleave.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Flood {
+    pub tree: Tree,
+    /// Cells that changed.
+    pub edits: Vec<Place>,
+    /// Places near an edit, whose hops may have become illegal or dearer.
+    suspects: Vec<Place>,
+    /// Places that lost their distance, and whose children have yet to.
+    cut: Vec<Place>,
+    /// Places to give the best distance that their neighbours offer.
+    pub seeds: Vec<Place>,
+    open: BinaryHeap<Reverse<(Distance, Place)>>,
+}
+
+/// What one slice of the flood runs on.
+pub(super) struct Ground<'a> {
+    atlas: &'a Atlas,
+    profile: &'a Profile,
+    goals: &'a BTreeMap<Place, usize>,
+    /// Finding a view means comparing profiles, and the map seldom changes between places.
+    last_view: Option<(MapId, &'a View)>,
+}
+
+impl<'a> Ground<'a> {
+    pub fn new(atlas: &'a Atlas, profile: &'a Profile, goals: &'a BTreeMap<Place, usize>) -> Self {
+        Self {
+            atlas,
+            profile,
+            goals,
+            last_view: None,
+        }
+    }
+
+    fn view(&mut self, map: MapId) -> Option<&'a View> {
+        if self.last_view.is_none_or(|(last, _)| last != map) {
+            self.last_view = self.atlas.view(map, self.profile).map(|view| (map, view));
+        }
+        self.last_view.map(|(_, view)| view)
+    }
+
+    /// Of two equally good hops, the lesser is taken. That makes the field a function of the maps,
+    /// whatever edits led to them, and a fixed order of directions keeps routes from zigzagging.
+    fn rank(&self, place: Place, hop: Hop) -> (u8, usize) {
+        match hop {
+            Hop::Stay => (0, 0),
+            Hop::Step(direction) => {
+                let (dx, dy) = direction.offset();
+                (if dx != 0 && dy != 0 { 1 } else { 2 }, direction as usize)
+            }
+            Hop::Link { .. } => {
+                let mut links = self.atlas.links_from(place, self.profile);
+                let position = links.position(|step| link_hop(&step, step.place) == Some(hop));
+                (3, position.unwrap_or(usize::MAX))
+            }
+        }
+    }
+}
+
+impl Flood {
+    pub fn is_done(&self) -> bool {
+        let lists = [&self.edits, &self.suspects, &self.cut, &self.seeds];
+        lists.iter().all(|list| list.is_empty()) && self.open.is_empty()
+    }
+
+    /// Does the most urgent piece of work, and says how much that was.
+    pub fn advance(&mut self, ground: &mut Ground) -> u64 {
+        if let Some(place) = self.suspects.pop() {
+            if self.hop_holds(ground, place) == Some(false) {
+                self.cut_off(place);
+            }
+            self.seeds.push(place);
+        } else if let Some(place) = self.edits.pop() {
+            self.suspect_around(ground, place);
+        } else if let Some(place) = self.cut.pop() {
+            let first = self.seeds.len();
+            self.seeds.extend(self.tree.children(place));
+            for index in first..self.seeds.len() {
+                self.cut_off(self.seeds[index]);
+            }
+        } else if let Some(place) = self.seeds.pop() {
+            self.seed(ground, place);
+        } else if let Some(Reverse((distance, place))) = self.open.pop() {
+            if self.tree.distance(place) != Some(distance) {
+                return 0;
+            }
+            self.expand(ground, place, distance);
+        }
+        2
+    }
+
+    /// Suspects every anchor with a step or link that the cell can bear on.
+    fn suspect_around(&mut self, ground: &mut Ground, edited: Place) {
+        let Some(view) = ground.view(edited.map) else {
+            return;
+        };
+        let (x, y) = view.topology().lattice(edited.cell);
+        let reach = i32::from(ground.profile.size());
+        for point in
+            (-reach..=reach).flat_map(|dy| (-reach..=reach).map(move |dx| (x + dx, y + dy)))
+        {
+            let Some(cell) = view.topology().cell_at(point) else {
+                continue;
+            };
+            let place = Place::new(edited.map, cell);
+            self.suspects.push(place);
+            self.suspects.extend(self.tree.entrances(place));
+            self.seeds.extend(
+                ground
+                    .atlas
+                    .links_into(place, ground.profile)
+                    .map(|step| step.place),
+            );
+        }
+    }
+
+    /// Whether the place's hop is still legal and no dearer; `None` where it has none.
+    fn hop_holds(&self, ground: &mut Ground, place: Place) -> Option<bool> {
+        let (distance, hop) = (self.tree.distance(place)?, self.tree.hop(place)?);
+        let is_open = ground
+            .view(place.map)
+            .is_some_and(|view| view.is_open(place.cell));
+        let Some((next, link)) = self.tree.next(place) else {
+            return Some(is_open);
+        };
+        let cost = ground.atlas.step_cost(ground.profile, place, next, link);
+        let offered = self
+            .tree
+            .distance(next)
+            .zip(cost)
+            .map(|(rest, cost)| rest.after(hop, cost));
+        Some(is_open && offered.is_some_and(|offered| offered <= distance))
+    }
+
+    fn cut_off(&mut self, place: Place) {
+        self.tree.clear(place);
+        self.cut.push(place);
+    }
+
+    fn seed(&mut self, ground: &mut Ground, place: Place) {
+        let Some(view) = ground
+            .view(place.map)
+            .filter(|view| view.is_open(place.cell))
+        else {
+            return;
+        };
+        if ground.goals.contains_key(&place) {
+            return self.offer(ground, place, Distance::ZERO, Hop::Stay);
+        }
+        let steps = view
+            .topology()
+            .directions()
+            .iter()
+            .filter_map(|&direction| {
+                let (cell, cost) = view.step(place.cell, direction)?;
+                Some((Hop::Step(direction), Place::new(place.map, cell), cost))
+            });
+        let links = (ground.atlas.links_from(place, ground.profile))
+            .filter_map(|step| Some((link_hop(&step, step.place)?, step.place, step.cost)));
+        for (hop, next, cost) in steps.chain(links) {
+            if let Some(rest) = self.tree.distance(next) {
+                self.offer(ground, place, rest.after(hop, cost), hop);
+            }
+        }
+    }
+
+    fn expand(&mut self, ground: &mut Ground, place: Place, distance: Distance) {
+        let Some(view) = ground.view(place.map) else {
+            return;
+        };
+        let topology = view.topology();
+        let steps = view.steps_into(place.cell).filter_map(|(cell, cost)| {
+            let hop = Hop::Step(topology.direction_between(cell, place.cell)?);
+            Some((hop, Place::new(place.map, cell), cost))
+        });
+        let links = (ground.atlas.links_into(place, ground.profile))
+            .filter_map(|step| Some((link_hop(&step, place)?, step.place, step.cost)));
+        for (hop, previous, cost) in steps.chain(links) {
+            self.offer(ground, previous, distance.after(hop, cost), hop);
+        }
+    }
+
+    /// Takes the hop if it is better than the place's own.
+    fn offer(&mut self, ground: &mut Ground, place: Place, distance: Distance, hop: Hop) {
+        let known = self.tree.distance(place);
+        let is_nearer = known.is_none_or(|known| distance < known);
+        let wins_tie = known == Some(distance)
+            && self
+                .tree
+                .hop(place)
+                .is_some_and(|own| ground.rank(place, hop) < ground.rank(place, own));
+        if (is_nearer || wins_tie)
+            && let Some(view) = ground.view(place.map)
+        {
+            self.tree.set(view, place, distance, hop);
+        }
+        if is_nearer {
+            self.open.push(Reverse((distance, place)));
+        }
+    }
+}
+
+fn link_hop(step: &Step, exit: Place) -> Option<Hop> {
+    step.link.map(|id| Hop::Link { id, exit })
+}

@@ -1,0 +1,228 @@
+//! Flow fields: one search that serves every unit with the same goals.
+
+mod flood;
+mod tree;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::iter::successors;
+
+use self::flood::{Flood, Ground};
+use crate::atlas::Atlas;
+use crate::cost::Cost;
+use crate::map::{MapId, Place};
+use crate::profile::Profile;
+use crate::route::{Goal, Path, PathError, Step};
+use crate::store::{Change, Revision};
+use crate::work::Work;
+
+/// The cheapest way to the nearest of some goals from everywhere, across links too.
+///
+/// After an edit it repairs only the part that the edit affects. Once current, its costs equal those
+/// of paths, and its steps depend on the maps alone, not on the edits that led to them.
+///
+/// ```
+/// use tilepath::{Atlas, Cell, FlowField, Grid, MapId, Place, Profile, Work};
+///
+/// let mut atlas = Atlas::from(Grid::from_text(".#./...")?);
+/// let mut field = FlowField::new([Place::from(Cell::new(2, 0))], Profile::four_way());
+/// let mut work = Work::unlimited();
+/// atlas.prepare(MapId::default(), field.profile(), &mut work)?;
+/// field.update(&atlas, &mut work)?;
+///
+/// let step = field.next(Cell::new(0, 0).into()).expect("there is a way round");
+/// assert_eq!(step.place.cell, Cell::new(0, 1));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct FlowField {
+    goals: Vec<Place>,
+    /// Where in `goals` each one first appears.
+    targets: BTreeMap<Place, usize>,
+
+    goal_maps: BTreeSet<MapId>,
+    profile: Profile,
+    /// The atlas as the flood last saw it.
+    revision: Option<Revision>,
+    flood: Flood,
+}
+
+impl FlowField {
+    /// A field that knows nothing until it is [updated](Self::update). Blocked goals lie unused.
+    pub fn new(goals: impl IntoIterator<Item = Place>, profile: Profile) -> Self {
+        let goals: Vec<Place> = goals.into_iter().collect();
+        Self {
+            targets: goals.iter().copied().zip(0..goals.len()).rev().collect(),
+            goal_maps: goals.iter().map(|goal| goal.map).collect(),
+            goals,
+            profile,
+            revision: None,
+            flood: Flood::default(),
+        }
+    }
+
+    /// The places that the field leads to.
+    pub fn goals(&self) -> &[Place] {
+        &self.goals
+    }
+
+    /// The kind of unit that the field is for.
+    pub fn profile(&self) -> &Profile {
+        &self.profile
+    }
+
+    /// Builds or repairs the field for as long as `work` lasts, and says whether it is now current.
+    ///
+    /// Always pass the same atlas, with [`Atlas::prepare`] complete for the map of every goal. Until
+    /// the field is current, places may lack a step or have an outdated one.
+    ///
+    /// # Errors
+    /// If there are no goals or too many, a goal is off its map, or its map is missing or not prepared.
+    pub fn update(&mut self, atlas: &Atlas, work: &mut Work) -> Result<bool, PathError> {
+        if !self.note_changes(atlas) {
+            self.revision = None;
+            self.flood = Flood::default();
+            self.check_goals(atlas)?;
+            self.flood.seeds.extend(self.targets.keys());
+        }
+        self.revision = Some(atlas.revision());
+        if !self
+            .goal_maps
+            .iter()
+            .all(|&map| self.is_prepared(atlas, map))
+        {
+            return Err(PathError::NotPrepared);
+        }
+        let mut ground = Ground::new(atlas, &self.profile, &self.targets);
+        while !work.is_spent() && !self.flood.is_done() {
+            work.spend(self.flood.advance(&mut ground));
+        }
+        Ok(self.flood.is_done())
+    }
+
+    /// Whether the field is complete, and has seen every edit of the atlas.
+    pub fn is_current(&self, atlas: &Atlas) -> bool {
+        self.revision == Some(atlas.revision()) && self.flood.is_done()
+    }
+
+    /// What it costs to reach the nearest goal from here.
+    pub fn cost(&self, place: Place) -> Option<Cost> {
+        self.flood
+            .tree
+            .distance(place)
+            .map(|distance| distance.cost)
+    }
+
+    /// The step to take from here, with its own cost. There is none at a goal, or out of reach of all.
+    pub fn next(&self, from: Place) -> Option<Step> {
+        let (place, link) = self.flood.tree.next(from)?;
+        Some(Step {
+            place,
+            link,
+            cost: self.cost(from)? - self.cost(place)?,
+        })
+    }
+
+    /// The path that a unit following the field would take.
+    ///
+    /// # Errors
+    /// As a search would fail, or with [`PathError::NotPrepared`] unless the field [is current](Self::is_current).
+    pub fn path_from(&self, atlas: &Atlas, start: Place) -> Result<Path, PathError> {
+        atlas.store.check(start)?;
+        if !self.is_current(atlas) {
+            return Err(PathError::NotPrepared);
+        }
+        if self.cost(start).is_none() {
+            return Err(self.why_no_path(atlas, start));
+        }
+        let first = Step {
+            place: start,
+            link: None,
+            cost: Cost::ZERO,
+        };
+        let steps = successors(Some(first), |last| {
+            self.next(last.place).map(|step| Step {
+                cost: last.cost + step.cost,
+                ..step
+            })
+        });
+        let topology_of = |map| {
+            atlas
+                .grid(map)
+                .map(|grid| grid.topology())
+                .unwrap_or_default()
+        };
+        let mut path =
+            Path::from_steps(topology_of, steps).ok_or(PathError::Unreachable { start })?;
+        path.target = self.targets.get(&path.end()).map(|&target| target as u32);
+        path.unit_size = self.profile.size();
+        Ok(path)
+    }
+
+    /// Whether the map and all that are linked to it have the field's view.
+    fn is_prepared(&self, atlas: &Atlas, map: MapId) -> bool {
+        let group = atlas
+            .store
+            .sheet(map)
+            .ok()
+            .and_then(|sheet| sheet.group.as_deref());
+        group.is_some_and(|maps| {
+            maps.iter()
+                .all(|&map| atlas.view(map, &self.profile).is_some())
+        })
+    }
+
+    fn why_no_path(&self, atlas: &Atlas, start: Place) -> PathError {
+        let is_blocked = |place: Place| {
+            atlas
+                .view(place.map, &self.profile)
+                .is_some_and(|view| !view.is_open(place.cell))
+        };
+        if is_blocked(start) {
+            PathError::StartBlocked { place: start }
+        } else if self.goals.iter().all(|&goal| is_blocked(goal)) {
+            PathError::GoalBlocked {
+                place: self.goals[0],
+            }
+        } else {
+            PathError::Unreachable { start }
+        }
+    }
+
+    fn check_goals(&self, atlas: &Atlas) -> Result<(), PathError> {
+        match self.goals.len() {
+            0 => Err(PathError::NoTargets),
+            count if count > Goal::MAX_TARGETS => Err(PathError::TooManyTargets { count }),
+            _ => self
+                .goals
+                .iter()
+                .try_for_each(|&goal| atlas.store.check(goal)),
+        }
+    }
+
+    /// Queues the edits made since the last update, or returns false if the field must start over.
+    fn note_changes(&mut self, atlas: &Atlas) -> bool {
+        let Some(changes) = self
+            .revision
+            .and_then(|revision| atlas.changes_since(revision))
+        else {
+            return false;
+        };
+        for change in changes {
+            match change {
+                Change::Cell(place) => self.flood.edits.push(place),
+                Change::Link(_, link) => self.flood.edits.extend([link.from(), link.to()]),
+                Change::Map(map)
+                    if self.goal_maps.contains(&map) || self.flood.tree.covers(map) =>
+                {
+                    return false;
+                }
+                // The field can only spread onto another map through that map's links.
+                Change::Map(map) => {
+                    let ends = atlas.links().flat_map(|(_, link)| [link.from(), link.to()]);
+                    self.flood.edits.extend(ends.filter(|end| end.map == map));
+                }
+            }
+        }
+        true
+    }
+}

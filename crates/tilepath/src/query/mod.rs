@@ -1,0 +1,9 @@
+//! Questions to an atlas that are not one search from a start to a goal.
+
+mod flow;
+mod sight;
+mod smooth;
+mod watch;
+
+pub use flow::FlowField;
+pub use watch::Watchlist;

@@ -1,0 +1,94 @@
+//! Any-angle smoothing.
+
+use crate::atlas::Atlas;
+use crate::cost::{Cost, STRAIGHT};
+use crate::map::{Cell, Place, Point};
+use crate::profile::{Profile, View};
+use crate::route::{Marks, Path, Step};
+
+impl Atlas {
+    /// Drops the [waypoints](Path::waypoints) that a straight line can skip. Steps and cost stay as they are.
+    ///
+    /// A shortcut has room for the unit's whole body, and keeps to thin walls and one-way tiles. It
+    /// skips no link, touches no cell that `marks` avoids or charges for, and never costs more than
+    /// the steps that it replaces. On a map not [prepared](Self::prepare) for `profile` there are none.
+    pub fn smooth(&self, path: &mut Path, profile: &Profile, marks: &Marks) {
+        let turns: Vec<(usize, Step)> = path.turns().collect();
+        let mut kept = Vec::new();
+        for walk in turns.chunk_by(|_, (_, next)| next.link.is_none()) {
+            let indexes: Vec<usize> = walk.iter().map(|&(index, _)| index).collect();
+            match self.view(walk[0].1.place.map, profile) {
+                Some(view) => kept.extend(Smoother { view, path, marks }.pull_taut(&indexes)),
+                None => kept.extend(indexes),
+            }
+        }
+        path.set_waypoints(kept.into_iter().map(|index| index as u32).collect());
+    }
+}
+
+/// Smooths a stretch of path that takes no link.
+struct Smoother<'a> {
+    view: &'a View,
+    path: &'a Path,
+    marks: &'a Marks,
+}
+
+impl Smoother<'_> {
+    /// The steps to keep, given those at which the stretch starts, turns and ends.
+    fn pull_taut(&self, turns: &[usize]) -> Vec<usize> {
+        let (mut from, end) = (turns[0], turns[turns.len() - 1]);
+        let mut kept = vec![from];
+        while from < end {
+            let next_turn = turns[turns.partition_point(|&turn| turn <= from)];
+            from = self.farthest_shortcut(from, next_turn, end);
+            while matches!(kept[..], [.., before, _] if self.can_skip(before, from)) {
+                kept.pop();
+            }
+            kept.push(from);
+        }
+        kept
+    }
+
+    /// Doubles its stride while shortcuts exist and then halves it, so that few lines are swept.
+    fn farthest_shortcut(&self, from: usize, mut reached: usize, end: usize) -> usize {
+        let (mut stride, mut is_growing) = (1, true);
+        while stride > 0 && reached < end {
+            let to = end.min(reached + stride);
+            if self.can_skip(from, to) {
+                reached = to;
+            } else {
+                is_growing = false;
+            }
+            stride = if is_growing { stride * 2 } else { stride / 2 };
+        }
+        reached
+    }
+
+    fn can_skip(&self, from: usize, to: usize) -> bool {
+        let (Some(from), Some(to)) = (self.path.step(from), self.path.step(to)) else {
+            return false;
+        };
+        let topology = self.view.topology();
+        let is_unmarked = |anchor: Cell| {
+            self.marks.is_empty()
+                || topology
+                    .footprint(anchor, self.view.profile().size())
+                    .all(|cell| {
+                        let mark = self.marks.at(Place::new(from.place.map, cell));
+                        !mark.is_avoided && mark.surcharge == Cost::ZERO
+                    })
+        };
+        self.view
+            .sweep(from.place.cell, to.place.cell, is_unmarked)
+            .is_some_and(|weight| {
+                let Point { q, r } =
+                    topology.point(to.place.cell) - topology.point(from.place.cell);
+                let (q, r) = (i64::from(q), i64::from(r));
+                let length_squared =
+                    (q * q + r * r + if topology.is_hex() { q * r } else { 0 }).unsigned_abs();
+                let square = |cost: Cost| u128::from(cost.to_bits()).pow(2);
+                square(weight.over(STRAIGHT)) * u128::from(length_squared)
+                    <= square(to.cost - from.cost)
+            })
+    }
+}
