@@ -1,0 +1,303 @@
+//! Where a map's tiles are in the world.
+
+use bevy::math::{Affine2, Affine3A};
+use bevy::prelude::*;
+use bevy_ecs_tilemap::helpers::hex_grid::axial::AxialPos;
+use bevy_ecs_tilemap::prelude::*;
+use tilepath::{Grid, Topology};
+
+use super::ids::{cell, tile};
+use super::status::MapError;
+use super::terrain::Direction;
+
+/// Far off any map, yet safe to add up as integers.
+const FAR: f32 = 1e6;
+
+/// How far apart, in steps, two layers may be and still be in one place.
+const SAME_PLACE: f32 = 0.01;
+
+const SQUARE_CORNERS: [Vec2; 4] = [
+    vec2(0.5, 0.5),
+    vec2(-0.5, 0.5),
+    vec2(-0.5, -0.5),
+    vec2(0.5, -0.5),
+];
+
+const THIRD: f32 = 1.0 / 3.0;
+
+const HEX_CORNERS: [Vec2; 6] = [
+    vec2(THIRD, THIRD),
+    vec2(-THIRD, 2.0 * THIRD),
+    vec2(-2.0 * THIRD, THIRD),
+    vec2(-THIRD, -THIRD),
+    vec2(THIRD, -2.0 * THIRD),
+    vec2(2.0 * THIRD, -THIRD),
+];
+
+/// Converts between a map's tiles and world positions, for any map type, anchor and transform.
+///
+/// World positions are in the xy plane; z plays no part.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct MapGeometry {
+    size: TilemapSize,
+    map_type: TilemapType,
+    topology: Topology,
+    // Every map type is a sheared lattice, so one affine map serves them all.
+    to_world: Affine2,
+    to_lattice: Affine2,
+    step_length: f32,
+}
+
+impl MapGeometry {
+    /// The geometry of a tilemap in its own space.
+    pub(crate) fn new(
+        size: TilemapSize,
+        grid_size: TilemapGridSize,
+        tile_size: TilemapTileSize,
+        map_type: TilemapType,
+        anchor: TilemapAnchor,
+    ) -> Result<Self, MapError> {
+        Grid::check_size(size.x, size.y).map_err(|_| MapError::BadSize {
+            width: size.x,
+            height: size.y,
+        })?;
+        if !grid_size.x.is_normal() || !grid_size.y.is_normal() {
+            return Err(MapError::BadGridSize);
+        }
+        let (topology, lattice_type) = classify(map_type);
+        let axis = |x, y| {
+            let unanchored = TilemapAnchor::None;
+            TilePos::new(x, y).center_in_world(
+                &size,
+                &grid_size,
+                &tile_size,
+                &lattice_type,
+                &unanchored,
+            )
+        };
+        let origin = anchor.as_offset(&size, &grid_size, &tile_size, &map_type);
+        let unplaced = Self {
+            size,
+            map_type,
+            topology,
+            to_world: Affine2::IDENTITY,
+            to_lattice: Affine2::IDENTITY,
+            step_length: 1.0,
+        };
+        Ok(unplaced.moved(Affine2::from_cols(axis(1, 0), axis(0, 1), origin)))
+    }
+
+    /// The same map under a transform.
+    pub(crate) fn transformed(self, transform: Affine3A) -> Self {
+        let Affine3A {
+            matrix3,
+            translation,
+        } = transform;
+        self.moved(Affine2::from_cols(
+            matrix3.x_axis.xy(),
+            matrix3.y_axis.xy(),
+            translation.xy(),
+        ))
+    }
+
+    pub(crate) fn moved(self, by: Affine2) -> Self {
+        let to_world = by * self.to_world;
+        let (x_axis, y_axis) = (to_world.matrix2.x_axis, to_world.matrix2.y_axis);
+        let mut step_length = x_axis.length().min(y_axis.length());
+        if self.topology.is_hex() {
+            step_length = step_length.min(x_axis.distance(y_axis));
+        }
+        Self {
+            to_world,
+            // A map scaled to nothing has no inverse, and then no position is on it.
+            to_lattice: if to_world.matrix2.determinant().is_normal() {
+                to_world.inverse()
+            } else {
+                Affine2::NAN
+            },
+            step_length,
+            ..self
+        }
+    }
+
+    /// The map's size in tiles.
+    pub fn size(&self) -> TilemapSize {
+        self.size
+    }
+
+    /// The map's type.
+    pub fn map_type(&self) -> TilemapType {
+        self.map_type
+    }
+
+    /// Whether a tile is on the map.
+    pub fn contains(&self, tile: TilePos) -> bool {
+        tile.within_map_bounds(&self.size)
+    }
+
+    /// The world distance between the closest two cells that share a side.
+    pub fn step_length(&self) -> f32 {
+        self.step_length
+    }
+
+    /// The world position of a tile's centre.
+    #[inline]
+    pub fn center(&self, tile: TilePos) -> Vec2 {
+        self.to_world.transform_point2(self.lattice(tile))
+    }
+
+    /// The tile under a world position. `None` off the map, or for NaN.
+    pub fn tile_at(&self, position: Vec2) -> Option<TilePos> {
+        self.footprint_at(position, 1)
+    }
+
+    /// The tile under a world position, or one on the map's border beside it. `None` for NaN.
+    pub fn nearest_tile(&self, position: Vec2) -> Option<TilePos> {
+        let lattice = self.round(self.to_lattice(position))?;
+        // Each coordinate of a tile is that of the lattice, shifted by an amount that depends only
+        // on the other. So clamp the unshifted one first, and then the other along that line.
+        let last = UVec2::from(self.size) - 1;
+        let on_line = lattice.clamp(IVec2::ZERO, last.as_ivec2());
+        let by_rows = matches!(self.topology, Topology::HexRowOdd | Topology::HexRowEven);
+        let line_start = if by_rows {
+            TilePos::new(0, on_line.y as u32)
+        } else {
+            TilePos::new(on_line.x as u32, 0)
+        };
+        let along = lattice - self.lattice(line_start).as_ivec2();
+        let along = along.clamp(IVec2::ZERO, last.as_ivec2()).as_uvec2();
+        Some(if by_rows {
+            TilePos::new(along.x, line_start.y)
+        } else {
+            TilePos::new(line_start.x, along.y)
+        })
+    }
+
+    /// Where a unit of this size stands when its tile is `tile`: the centre of its footprint.
+    #[inline]
+    pub fn footprint_center(&self, tile: TilePos, size: u8) -> Vec2 {
+        self.to_world
+            .transform_point2(self.lattice(tile) + self.footprint_offset(size))
+    }
+
+    /// The tile of a unit of this size that stands at a world position.
+    pub fn footprint_at(&self, position: Vec2, size: u8) -> Option<TilePos> {
+        self.tile_of(self.round(self.to_lattice(position) - self.footprint_offset(size))?)
+    }
+
+    /// The four or six corners of a tile in the world, in order round it.
+    pub fn corners(&self, tile: TilePos) -> impl Iterator<Item = Vec2> + use<> {
+        let corners: &[Vec2] = if self.topology.is_hex() {
+            &HEX_CORNERS
+        } else {
+            &SQUARE_CORNERS
+        };
+        let (center, to_world) = (self.lattice(tile), self.to_world);
+        corners
+            .iter()
+            .map(move |corner| to_world.transform_point2(center + corner))
+    }
+
+    /// The direction of the step from a tile to its neighbour. `None` if they are not neighbours.
+    pub fn direction(&self, from: TilePos, to: TilePos) -> Option<Direction> {
+        if !self.contains(from) || !self.contains(to) {
+            return None;
+        }
+        let direction = self.topology.direction_between(cell(from), cell(to))?;
+        Some(direction.into())
+    }
+
+    pub(crate) fn topology(&self) -> Topology {
+        self.topology
+    }
+
+    pub(crate) fn lattice_to_world(&self) -> Affine2 {
+        self.to_world
+    }
+
+    pub(crate) fn to_lattice(self, position: Vec2) -> Vec2 {
+        self.to_lattice.transform_point2(position)
+    }
+
+    /// The lattice point whose cell holds `point`.
+    pub(crate) fn round(&self, point: Vec2) -> Option<IVec2> {
+        if !point.is_finite() {
+            return None;
+        }
+        let point = point.clamp(Vec2::splat(-FAR), Vec2::splat(FAR));
+        if !self.topology.is_hex() {
+            return Some((point + 0.5).floor().as_ivec2());
+        }
+        let unit = TilemapGridSize::new(1.0, 1.0);
+        let axial = AxialPos::from_world_pos_row(&AxialPos::project_row(point, &unit), &unit);
+        Some(ivec2(axial.q, axial.r))
+    }
+
+    /// The tile at a lattice point, if that is on the map.
+    pub(crate) fn tile_of(&self, lattice: IVec2) -> Option<TilePos> {
+        let tile = tile(self.topology.cell_at(lattice.into())?);
+        self.contains(tile).then_some(tile)
+    }
+
+    pub(crate) fn check(&self, tile: TilePos) -> Result<TilePos, MapError> {
+        let (width, height) = (self.size.x, self.size.y);
+        let off_map = MapError::OffMap {
+            tile,
+            width,
+            height,
+        };
+        self.contains(tile).then_some(tile).ok_or(off_map)
+    }
+
+    pub(crate) fn describe(&self) -> String {
+        format!("{}x{} {:?}", self.size.x, self.size.y, self.map_type)
+    }
+
+    /// Whether both have the same cells, wherever they are.
+    pub(crate) fn has_cells_of(&self, other: &Self) -> bool {
+        self.size == other.size && self.map_type == other.map_type
+    }
+
+    /// Whether both have the same cells in the same place.
+    pub(crate) fn coincides_with(&self, other: &Self) -> bool {
+        let far = Vec2::from(self.size);
+        let probes = [Vec2::ZERO, far.with_x(0.0), far.with_y(0.0)];
+        self.has_cells_of(other)
+            && probes.into_iter().all(|probe| {
+                let [ours, theirs] = [self, other].map(|map| map.to_world.transform_point2(probe));
+                ours.abs_diff_eq(theirs, SAME_PLACE * self.step_length)
+            })
+    }
+
+    #[inline]
+    fn lattice(&self, tile: TilePos) -> Vec2 {
+        // Games may ask about tiles far off the map, which must not overflow.
+        let tile = TilePos::new(tile.x.min(FAR as u32), tile.y.min(FAR as u32));
+        IVec2::from(self.topology.lattice(cell(tile))).as_vec2()
+    }
+
+    #[inline]
+    fn footprint_offset(&self, size: u8) -> f32 {
+        if self.topology.is_hex() {
+            0.0
+        } else {
+            f32::from(size.saturating_sub(1)) / 2.0
+        }
+    }
+}
+
+/// A map type's topology, and the type whose tiles are numbered as its lattice is.
+fn classify(map_type: TilemapType) -> (Topology, TilemapType) {
+    use HexCoordSystem::{Column, ColumnEven, ColumnOdd, Row, RowEven, RowOdd};
+    use IsoCoordSystem::{Diamond, Staggered};
+    use TilemapType::{Hexagon, Isometric, Square};
+    match map_type {
+        Square | Isometric(Diamond) => (Topology::Square, map_type),
+        Isometric(Staggered) => (Topology::Staggered, Isometric(Diamond)),
+        Hexagon(Row | Column) => (Topology::HexAxial, map_type),
+        Hexagon(RowOdd) => (Topology::HexRowOdd, Hexagon(Row)),
+        Hexagon(RowEven) => (Topology::HexRowEven, Hexagon(Row)),
+        Hexagon(ColumnOdd) => (Topology::HexColumnOdd, Hexagon(Column)),
+        Hexagon(ColumnEven) => (Topology::HexColumnEven, Hexagon(Column)),
+    }
+}

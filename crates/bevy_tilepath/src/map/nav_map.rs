@@ -1,0 +1,78 @@
+//! The component that owns a grid.
+
+use bevy::prelude::*;
+use tilepath::Weight;
+
+use super::geometry::MapGeometry;
+use super::status::{MapError, MapLoading, MapStatus};
+use super::terrain::Terrain;
+
+/// A map that units find paths on.
+///
+/// Most games need not insert it: [`CollisionLayer`](crate::CollisionLayer)s that agree in size,
+/// type and place get one by themselves. Insert it to give terrain a cost, to keep two floors in
+/// one place apart, or to have a map that outlives its layers.
+///
+/// - On a tilemap, the map has that tilemap's shape, and layers in the same place join it.
+/// - On any other entity, it has the shape of the layers that name it.
+#[derive(Component, Reflect, Clone, Debug, Default, PartialEq)]
+#[reflect(Component, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct NavMap {
+    costs: Vec<(Terrain, f64)>,
+}
+
+impl NavMap {
+    /// Sets what a straight step onto a terrain costs, unless a unit's profile says otherwise.
+    ///
+    /// A cost outside 0.001 to 10,000 fails the map with [`MapError::BadCost`].
+    #[must_use]
+    pub fn with_cost(mut self, terrain: Terrain, cost: f64) -> Self {
+        self.costs.retain(|&(other, _)| other != terrain);
+        self.costs.push((terrain, cost));
+        self
+    }
+
+    pub(crate) fn weights(&self) -> Result<Vec<(Terrain, Weight)>, MapError> {
+        let weigh = |&(terrain, cost): &(Terrain, f64)| match Weight::new(cost) {
+            Ok(weight) => Ok((terrain, weight)),
+            Err(_) => Err(MapError::BadCost {
+                terrain,
+                cost: cost.to_string(),
+            }),
+        };
+        self.costs.iter().map(weigh).collect()
+    }
+}
+
+/// Marks a map that the plugin spawned for layers that name none, and despawns after them.
+#[derive(Component, Reflect, Clone, Copy, Debug, Default)]
+#[reflect(Component, Default)]
+pub(crate) struct Gathered;
+
+/// The gathered map that a layer feeds. It is saved, so that a loaded game's paths find their map.
+#[derive(Component, Reflect, Clone, Copy, Debug)]
+#[reflect(Component)]
+pub(crate) struct GatheredInto(#[entities] pub(crate) Entity);
+
+/// A [`NavMap`]'s shape as an editor's file gives it.
+#[derive(Component, Clone, Debug, PartialEq)]
+pub(crate) struct Blueprint {
+    /// In the entity's own space, or the status that says why there is none. `Err(Ready)` is an
+    /// LDtk world, which is no map itself but stands for those among its children.
+    pub(crate) shape: Result<MapGeometry, MapStatus>,
+    /// Costs from the file. The `NavMap`'s own override them.
+    pub(crate) weights: Vec<(Terrain, Weight)>,
+    /// The LDtk level that stands for the map, and in whose space the shape is instead.
+    pub(crate) level: Option<Entity>,
+}
+
+impl Default for Blueprint {
+    fn default() -> Self {
+        Self {
+            shape: Err(MapStatus::Loading(MapLoading::Asset)),
+            weights: Vec::new(),
+            level: None,
+        }
+    }
+}

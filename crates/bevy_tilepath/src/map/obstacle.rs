@@ -1,0 +1,136 @@
+//! Things that stand on a map apart from its terrain.
+
+use bevy::prelude::*;
+use bevy_ecs_tilemap::prelude::*;
+use tilepath::{Cell, Fixture, Topology};
+
+use super::geometry::MapGeometry;
+use super::ids::cell;
+use super::status::MapError;
+use super::terrain::{Direction, Key};
+
+const MAX_SIDE: u32 = 256;
+
+/// Something in the way for as long as its entity exists: by default a crate on one tile, or else
+/// a door, thin walls or a one-way tile.
+///
+/// It stands on the tile given to [`at`](Self::at); else on its own `TilePos`, if the entity is a
+/// tile; else under its `Transform`, and moves with it. Obstacles stack: a cell is free again when
+/// the last has left. One that cannot be placed gets a [`MapError`] component.
+#[derive(Component, Reflect, Clone, Debug, PartialEq, Eq)]
+#[reflect(Component, Default)]
+pub struct Obstacle {
+    parts: Vec<Part>,
+    size: UVec2,
+    pub(super) tile: Option<TilePos>,
+    #[entities]
+    pub(super) map: Option<Entity>,
+}
+
+#[derive(Reflect, Clone, Copy, Debug, PartialEq, Eq)]
+enum Part {
+    Solid,
+    Door(Key),
+    OneWay(Direction),
+    ThinWall(Direction),
+    ThinDoor(Direction, Key),
+}
+
+impl Default for Obstacle {
+    fn default() -> Self {
+        Self::of([Part::Solid])
+    }
+}
+
+impl Obstacle {
+    fn of(parts: impl IntoIterator<Item = Part>) -> Self {
+        Self {
+            parts: parts.into_iter().collect(),
+            size: UVec2::ONE,
+            tile: None,
+            map: None,
+        }
+    }
+
+    /// A tile that only profiles with this key enter.
+    pub fn door(key: Key) -> Self {
+        Self::of([Part::Door(key)])
+    }
+
+    /// A tile that is left only along this direction, and never entered against it.
+    pub fn one_way(direction: Direction) -> Self {
+        Self::of([Part::OneWay(direction)])
+    }
+
+    /// Walls on these sides of a tile, which block both ways and leave the tile itself free.
+    pub fn thin_walls(sides: impl IntoIterator<Item = Direction>) -> Self {
+        Self::of(sides.into_iter().map(Part::ThinWall))
+    }
+
+    /// A thin wall that profiles with this key pass.
+    pub fn thin_door(side: Direction, key: Key) -> Self {
+        Self::of([Part::ThinDoor(side, key)])
+    }
+
+    /// Covers this many tiles along the grid's axes, 1 to 256 each way, whatever the entity's
+    /// rotation and scale. Its `Transform` is the footprint's centre.
+    #[must_use]
+    pub fn with_size(mut self, width: u32, height: u32) -> Self {
+        self.size = uvec2(width, height);
+        self
+    }
+
+    /// Stands on this tile, which is the footprint's corner with the least x and y.
+    #[must_use]
+    pub fn at(mut self, tile: TilePos) -> Self {
+        self.tile = Some(tile);
+        self
+    }
+
+    /// Stands on this map, or the map of this layer. Needed only where several could be meant.
+    #[must_use]
+    pub fn on_map(mut self, map: Entity) -> Self {
+        self.map = Some(map);
+        self
+    }
+
+    /// What it puts on each cell that it covers.
+    pub(super) fn fixtures(&self, topology: Topology) -> Result<Vec<Fixture>, MapError> {
+        let [width, height] = self.size.to_array();
+        if self.size.min_element() == 0 || self.size.max_element() > MAX_SIDE {
+            return Err(MapError::BadFootprint { width, height });
+        }
+        let step = |direction: Direction, must_be_side: bool| {
+            let step = tilepath::Direction::from(direction);
+            let (x, y) = step.offset();
+            let is_side = topology.is_hex() || x == 0 || y == 0;
+            (topology.directions().contains(&step) && (is_side || !must_be_side))
+                .then_some(step)
+                .ok_or(MapError::BadDirection { direction })
+        };
+        let fixture = |part: &Part| {
+            Ok(match *part {
+                Part::Solid => Fixture::Obstacle,
+                Part::Door(key) => Fixture::Door(key.into()),
+                Part::OneWay(direction) => Fixture::OneWay(step(direction, false)?),
+                Part::ThinWall(side) => Fixture::EdgeWall(step(side, true)?),
+                Part::ThinDoor(side, key) => Fixture::EdgeDoor(step(side, true)?, key.into()),
+            })
+        };
+        self.parts.iter().map(fixture).collect()
+    }
+
+    /// The lattice point of its first corner when its centre is at a world position.
+    pub(super) fn corner_at(&self, position: Vec2, map: &MapGeometry) -> Option<IVec2> {
+        map.round(map.to_lattice(position) - (self.size.as_vec2() - 1.0) / 2.0)
+    }
+
+    /// The cells that it covers from that corner, leaving out those that are off the map.
+    pub(super) fn cells(&self, corner: IVec2, map: &MapGeometry) -> Vec<Cell> {
+        let size = self.size.as_ivec2();
+        let offsets = (0..size.y).flat_map(|y| (0..size.x).map(move |x| ivec2(x, y)));
+        offsets
+            .filter_map(|offset| map.tile_of(corner + offset).map(cell))
+            .collect()
+    }
+}

@@ -1,0 +1,139 @@
+//! Works out which map a request, link or obstacle means.
+
+use bevy::ecs::entity::Entities;
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+
+use super::geometry::MapGeometry;
+use super::registry::Registry;
+use super::status::{MapError, MapLoading, MapStatus};
+use super::transforms::lineage;
+
+/// Why no map can be searched.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Unresolved {
+    NoMap,
+    SeveralMaps,
+    /// Alive, but unmarked or disabled.
+    NotAMap(Entity),
+    Gone(Entity),
+    Loading(Entity, MapLoading),
+    Failed(Entity, MapError),
+}
+
+/// Looks up maps, as of the last [`Sync`](crate::TilePathSystems::Sync).
+#[derive(SystemParam)]
+pub(crate) struct NavMaps<'w, 's> {
+    registry: Res<'w, Registry>,
+    entities: &'w Entities,
+    parents: Query<'w, 's, &'static ChildOf>,
+}
+
+impl NavMaps<'_, '_> {
+    /// The ready map that is `named` (itself, by a layer or by its LDtk world), else the only one,
+    /// else the one under `position`, and of several there the one that `unit` descends from.
+    pub(crate) fn resolve(
+        &self,
+        named: Option<Entity>,
+        position: Option<Vec2>,
+        unit: Option<Entity>,
+    ) -> Result<Entity, Unresolved> {
+        let map = match named {
+            None => self.choose(self.registry.maps.keys().copied(), position, unit)?,
+            Some(named) => match (self.map_of(named), self.registry.groups.get(&named)) {
+                (Some(map), _) => map,
+                (None, Some(group)) => self.choose(group.iter().copied(), position, unit)?,
+                (None, None) => return Err(self.missing(named)),
+            },
+        };
+        self.ready(map).map(|_| map)
+    }
+
+    /// The map that an entity is, or is a layer of, whatever its status.
+    pub(crate) fn map_of(&self, entity: Entity) -> Option<Entity> {
+        self.registry.map_of(entity)
+    }
+
+    pub(crate) fn ready(&self, map: Entity) -> Result<&MapGeometry, Unresolved> {
+        let entry = self.registry.maps.get(&map);
+        let entry = entry.ok_or_else(|| self.missing(map))?;
+        match &entry.status {
+            MapStatus::Ready => entry.geometry.as_ref().ok_or(Unresolved::NoMap),
+            MapStatus::Loading(reason) => Err(Unresolved::Loading(map, *reason)),
+            MapStatus::Failed(error) => Err(Unresolved::Failed(map, error.clone())),
+        }
+    }
+
+    /// Also known while a map's tiles are being read, and while it waits to be loaded again.
+    pub(crate) fn geometry(&self, map: Entity) -> Option<&MapGeometry> {
+        self.registry.maps.get(&map)?.geometry.as_ref()
+    }
+
+    pub(crate) fn status(&self, map: Entity) -> Option<&MapStatus> {
+        Some(&self.registry.maps.get(&map)?.status)
+    }
+
+    /// The ready maps, in no particular order.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (Entity, &MapGeometry)> {
+        let maps = self.registry.maps.iter();
+        maps.filter(|(_, entry)| entry.status == MapStatus::Ready)
+            .filter_map(|(&map, entry)| Some((map, entry.geometry.as_ref()?)))
+    }
+
+    /// Grows when a map appears, goes, or changes its status or layers.
+    pub(crate) fn generation(&self) -> u64 {
+        self.registry.generation
+    }
+
+    /// Grows with [`generation`](Self::generation), and when any map's geometry changes.
+    pub(crate) fn placement(&self) -> u64 {
+        self.registry.generation + self.registry.moves
+    }
+
+    /// Changes when the map's grid in the atlas is replaced, which drops its fixtures.
+    pub(super) fn grid_serial(&self, map: Entity) -> Option<u64> {
+        self.registry.maps.get(&map)?.grid_serial
+    }
+
+    /// The nearest map that an entity is part of or descends from.
+    pub(super) fn home_of(&self, entity: Entity) -> Option<Entity> {
+        lineage(entity, |child| Some(self.parents.get(child).ok()?.parent()))
+            .find_map(|ancestor| self.map_of(ancestor))
+    }
+
+    fn choose(
+        &self,
+        maps: impl ExactSizeIterator<Item = Entity> + Clone,
+        position: Option<Vec2>,
+        unit: Option<Entity>,
+    ) -> Result<Entity, Unresolved> {
+        if maps.len() <= 1 {
+            return maps.last().ok_or(Unresolved::NoMap);
+        }
+        let is_under = |map: &Entity| {
+            let tile = position.and_then(|position| self.geometry(*map)?.tile_at(position));
+            tile.is_some()
+        };
+        let mut under = maps.clone().filter(is_under);
+        match (under.next(), under.next()) {
+            (Some(map), None) => Ok(map),
+            (Some(_), Some(_)) => unit
+                .and_then(|unit| self.home_of(unit))
+                .filter(|home| is_under(home) && maps.clone().any(|map| map == *home))
+                .ok_or(Unresolved::SeveralMaps),
+            // A map of unknown shape may be the one that is meant, and its status says more.
+            (None, _) => maps
+                .filter(|&map| self.geometry(map).is_none())
+                .min_by_key(|&map| (matches!(self.status(map), Some(MapStatus::Failed(_))), map))
+                .ok_or(Unresolved::SeveralMaps),
+        }
+    }
+
+    fn missing(&self, entity: Entity) -> Unresolved {
+        if self.entities.contains_spawned(entity) {
+            Unresolved::NotAMap(entity)
+        } else {
+            Unresolved::Gone(entity)
+        }
+    }
+}

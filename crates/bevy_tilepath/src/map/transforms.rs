@@ -1,0 +1,59 @@
+//! Where entities are now. `GlobalTransform` is the identity on the frame of spawning and stale
+//! between fixed steps, so the hierarchy is walked instead.
+
+use std::iter::successors;
+
+use bevy::ecs::entity_disabling::Disabled;
+use bevy::ecs::query::Allow;
+use bevy::ecs::system::SystemParam;
+use bevy::math::Affine3A;
+use bevy::prelude::*;
+
+/// Ends the walk up a hierarchy that a game has made circular.
+const MAX_DEPTH: usize = 1024;
+
+/// An entity and then its ancestors.
+pub(crate) fn lineage(
+    entity: Entity,
+    parent: impl Fn(Entity) -> Option<Entity>,
+) -> impl Iterator<Item = Entity> {
+    successors(Some(entity), move |&entity| parent(entity)).take(MAX_DEPTH)
+}
+
+/// An entity's world transform, given each entity's own transform and parent.
+pub(crate) fn world_transform(
+    entity: Entity,
+    get: impl Fn(Entity) -> (Option<Transform>, Option<Entity>),
+) -> Affine3A {
+    successors(Some(get(entity)), |&(_, parent)| parent.map(&get))
+        .take(MAX_DEPTH)
+        .filter_map(|(local, _)| Some(local?.compute_affine()))
+        .reduce(|below, above| above * below)
+        .unwrap_or(Affine3A::IDENTITY)
+}
+
+/// Reads world transforms.
+#[derive(SystemParam)]
+pub(crate) struct WorldTransforms<'w, 's> {
+    nodes: Query<'w, 's, (Option<&'static Transform>, Option<&'static ChildOf>), Allow<Disabled>>,
+}
+
+impl WorldTransforms<'_, '_> {
+    /// A missing `Transform` counts as the identity.
+    pub(crate) fn of(&self, entity: Entity) -> Affine3A {
+        world_transform(entity, |entity| {
+            let (local, parent) = self.nodes.get(entity).unwrap_or_default();
+            (local.copied(), parent.map(ChildOf::parent))
+        })
+    }
+
+    /// `None` without a `Transform`.
+    pub(crate) fn position(&self, entity: Entity) -> Option<Vec2> {
+        let (local, parent) = self.nodes.get(entity).ok()?;
+        let local = local?.translation;
+        Some(match parent {
+            Some(parent) => self.of(parent.parent()).transform_point3(local).truncate(),
+            None => local.truncate(),
+        })
+    }
+}
