@@ -1,0 +1,53 @@
+//! Navigation from projects that `bevy_ecs_ldtk` loads.
+
+mod cells;
+mod level;
+mod nav;
+mod seams;
+mod world;
+
+use bevy::ecs::schedule::ScheduleConfigs;
+use bevy::ecs::system::ScheduleSystem;
+use bevy::prelude::*;
+
+pub use nav::LdtkNav;
+
+use super::adoption::{Adopted, abandon};
+use crate::compat::OnRemove;
+use level::LevelMap;
+
+pub(super) fn register(app: &mut App) -> ScheduleConfigs<ScheduleSystem> {
+    app.register_type::<LdtkNav>()
+        .register_type::<LevelMap>()
+        .register_type::<seams::Seam>()
+        .add_observer(abandon_world)
+        .add_observer(
+            |event: OnRemove<LevelMap>,
+             mut adopted: Query<&mut Adopted>,
+             mut commands: Commands| {
+                abandon(event.entity, &mut adopted, &mut commands);
+            },
+        );
+    (
+        world::list_levels,
+        level::adopt_levels,
+        cells::follow_edits,
+        seams::join_levels,
+    )
+        .chain()
+}
+
+fn abandon_world(
+    event: OnRemove<LdtkNav>,
+    maps: Query<(Entity, &ChildOf), With<LevelMap>>,
+    mut adopted: Query<&mut Adopted>,
+    mut commands: Commands,
+) {
+    abandon(event.entity, &mut adopted, &mut commands);
+    for (map, _) in maps
+        .iter()
+        .filter(|(_, world)| world.parent() == event.entity)
+    {
+        commands.entity(map).try_despawn();
+    }
+}

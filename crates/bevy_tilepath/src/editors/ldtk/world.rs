@@ -1,0 +1,70 @@
+//! Keeps one map entity for each level that a world has or is about to have.
+
+use bevy::prelude::*;
+use bevy_ecs_ldtk::assets::LevelMetadataAccessor;
+use bevy_ecs_ldtk::prelude::*;
+
+use super::level::LevelMap;
+use super::nav::LdtkNav;
+use crate::editors::adoption::{shapeless, waiting_for};
+use crate::map::{Blueprint, MapStatus, NavMap};
+
+pub(super) fn list_levels(
+    mut worlds: Query<(
+        Entity,
+        (&LdtkNav, Ref<NavMap>, &mut Blueprint),
+        (&LdtkProjectHandle, &LevelSet, Option<&Children>),
+    )>,
+    maps: Query<&LevelMap>,
+    levels: Query<&LevelIid>,
+    projects: Option<Res<Assets<LdtkProject>>>,
+    server: Option<Res<AssetServer>>,
+    mut commands: Commands,
+) {
+    for (world, (nav, costs, mut blueprint), (handle, level_set, children)) in &mut worlds {
+        let children = || children.into_iter().flatten().copied();
+        let mut status = waiting_for(handle.id(), server.as_deref());
+        let mut wanted: Vec<&String> = Vec::new();
+        if !matches!(status, MapStatus::Failed(_))
+            && let Some(project) = projects.as_ref().and_then(|projects| projects.get(handle))
+        {
+            match nav.legends(&project.json_data().defs.layers) {
+                Ok(_) => {
+                    let spawned = children().filter_map(|child| levels.get(child).ok());
+                    wanted.extend(level_set.iids.iter().chain(spawned).map(LevelIid::get));
+                    wanted.retain(|iid| project.get_raw_level_by_iid(iid).is_some());
+                    wanted.sort();
+                    wanted.dedup();
+                }
+                Err(error) => status = MapStatus::Failed(error),
+            }
+        }
+        // Without levels the world is itself a map, whose status tells requests to wait or fail.
+        blueprint.set_if_neq(shapeless(if wanted.is_empty() {
+            status
+        } else {
+            MapStatus::Ready
+        }));
+
+        for (entity, map) in children().filter_map(|child| Some((child, maps.get(child).ok()?))) {
+            match wanted.binary_search(&&map.iid) {
+                Ok(index) => {
+                    wanted.remove(index);
+                    if costs.is_changed() {
+                        commands.entity(entity).try_insert(NavMap::clone(&costs));
+                    }
+                }
+                Err(_) => commands.entity(entity).try_despawn(),
+            }
+        }
+        for iid in wanted {
+            let map = LevelMap { iid: iid.clone() };
+            commands.spawn((
+                map,
+                NavMap::clone(&costs),
+                Name::new("NavMap"),
+                ChildOf(world),
+            ));
+        }
+    }
+}
