@@ -1,4 +1,34 @@
-//! Exact, fast pathfinding on tile grids that change.
+//! Exact, fast pathfinding on tile grids that change, with no engine attached.
+//!
+//! An [`Atlas`] holds the maps. Ask it a [`Request`], edit it, and ask again: there is no bake step,
+//! and every [`Path`] is a cheapest one.
+//!
+//! ```
+//! use tilepath::{Atlas, Cell, Grid, Profile, Request, Terrain};
+//!
+//! let mut atlas = Atlas::from(Grid::from_text(
+//!     ".....
+//!      .###.
+//!      .....",
+//! )?);
+//! let request = Request::new(Cell::new(0, 0), Cell::new(4, 0)).with_profile(Profile::four_way());
+//! assert_eq!(atlas.find_path(&request)?.cost().as_f64(), 4.0);
+//!
+//! atlas.set_terrain(Cell::new(2, 0).into(), Terrain::WALL)?;
+//! assert_eq!(atlas.find_path(&request)?.cost().as_f64(), 8.0);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | describe a map | [`Grid`], [`Topology`], [`Terrain`], [`Fixture`], [`Link`] |
+//! | describe a unit | [`Profile`], and [`Marks`] for one request |
+//! | say where to go | [`Goal`] |
+//! | spread a search over frames or threads | [`Search`], [`Work`], [`Atlas::prepare`] |
+//! | make repeated searches faster | [`Atlas::build_indexes`] in spare time, or [`Atlas::settle`] |
+//! | ask other questions | [`Atlas::range`], [`Atlas::would_block`], [`FlowField`], [`Atlas::smooth`] |
+//!
+//! Costs are integers, so the same calls give the same answers on every machine.
 
 mod atlas;
 mod cost;
@@ -7,6 +37,7 @@ mod map;
 mod profile;
 mod query;
 mod route;
+mod search;
 mod store;
 mod work;
 
@@ -16,7 +47,8 @@ pub use map::{
     Cell, Direction, Fixture, Grid, Key, Link, LinkId, MapError, MapId, Place, Terrain, Topology,
 };
 pub use profile::{Corners, Profile, View};
-pub use query::{FlowField, Watchlist};
+pub use query::{FlowField, Range, Watchlist};
 pub use route::{Algorithm, Goal, Heuristic, Marks, Path, PathError, Request, Step};
+pub use search::{Node, Progress, Search};
 pub use store::{Change, Revision};
 pub use work::Work;

@@ -2,6 +2,7 @@
 
 use crate::map::{Grid, Link, LinkId, MapId, Place};
 use crate::profile::{Profile, View};
+use crate::search::Search;
 use crate::store::{Change, Compiled, Revision, Store};
 
 /// Enough for the landmarks of sixteen 512×512 views.
@@ -13,6 +14,7 @@ const DEFAULT_INDEX_MEMORY: usize = 272 << 20;
 #[derive(Debug)]
 pub struct Atlas {
     pub(crate) store: Store,
+    pub(crate) scratch: Search,
     pub(super) index_memory: usize,
 }
 
@@ -20,6 +22,7 @@ impl Default for Atlas {
     fn default() -> Self {
         Self {
             store: Store::default(),
+            scratch: Search::default(),
             index_memory: DEFAULT_INDEX_MEMORY,
         }
     }

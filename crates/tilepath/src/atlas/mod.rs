@@ -1,5 +1,6 @@
 //! The one object that a game keeps: its maps, and all that is derived from them.
 
+mod answer;
 mod edit;
 mod maps;
 mod steps;

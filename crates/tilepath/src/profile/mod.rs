@@ -10,7 +10,6 @@ mod view;
 
 pub use abilities::{Corners, Profile};
 pub(crate) use barriers::Barriers;
-pub(crate) use movement::{Metric, Movement};
-pub(crate) use plane::Plane;
+pub(crate) use movement::Metric;
 pub(crate) use view::Spot;
 pub use view::View;

@@ -1,9 +1,11 @@
 //! Questions to an atlas that are not one search from a start to a goal.
 
 mod flow;
+mod range;
 mod sight;
 mod smooth;
 mod watch;
 
 pub use flow::FlowField;
+pub use range::Range;
 pub use watch::Watchlist;

@@ -6,6 +6,5 @@ mod legality;
 mod sheets;
 
 pub(crate) use compiled::Compiled;
-pub(crate) use journal::Journal;
 pub use journal::{Change, Revision};
 pub(crate) use sheets::{Sheet, Store};

@@ -1,0 +1,111 @@
+//! Searching an atlas, at once or in slices.
+
+use super::maps::Atlas;
+use crate::map::Place;
+use crate::route::{Path, PathError, Request};
+use crate::search::{Progress, Search};
+use crate::work::Work;
+
+impl Atlas {
+    /// The cheapest path for `request`, at once.
+    ///
+    /// # Errors
+    /// If there is none; the error says why.
+    pub fn find_path(&mut self, request: &Request) -> Result<Path, PathError> {
+        self.take_up(request.clone())?;
+        loop {
+            if let Progress::Done(outcome) =
+                self.scratch.advance(&self.store, &mut Work::unlimited())
+            {
+                return outcome;
+            }
+        }
+    }
+
+    /// Whether the goal of `request` can be met. The regions usually answer without a search.
+    ///
+    /// # Errors
+    /// If the request is not valid, or meets its work limit. A blocked start or goal is just `false`.
+    pub fn is_reachable(&mut self, request: &Request) -> Result<bool, PathError> {
+        let mut request = request.clone();
+        request.goal.takes_closest = false;
+        self.take_up(request.clone())?;
+        let answer = match self.scratch.is_surely_reachable(&self.store) {
+            Ok(false) => self.find_path(&request).map(|_| true),
+            sure => sure,
+        };
+        match answer {
+            Err(
+                PathError::StartBlocked { .. }
+                | PathError::GoalBlocked { .. }
+                | PathError::Unreachable { .. }
+                | PathError::OverCostLimit { .. },
+            ) => Ok(false),
+            answer => answer,
+        }
+    }
+
+    /// Whether the goal of `request` could not be met if there were walls on `walls`.
+    /// The maps are left as they are.
+    ///
+    /// # Errors
+    /// As [`is_reachable`](Self::is_reachable), or if a wall is off its map.
+    pub fn would_block(
+        &mut self,
+        request: &Request,
+        walls: impl IntoIterator<Item = Place>,
+    ) -> Result<bool, PathError> {
+        let walls: Vec<Place> = walls.into_iter().collect();
+        walls.iter().try_for_each(|&wall| self.store.check(wall))?;
+        let (start, size) = (request.start, request.profile.size());
+        let mut body = self
+            .store
+            .sheet(start.map)?
+            .grid
+            .topology()
+            .footprint(start.cell, size);
+        let is_built_over = body.any(|cell| walls.contains(&Place::new(start.map, cell)));
+        let walled = request
+            .clone()
+            .with_marks(request.marks.clone().avoid(walls));
+        Ok(!self.is_reachable(&walled)? || is_built_over && !request.escapes_walls)
+    }
+
+    /// Readies the views, the regions and the atlas's own search for `request`.
+    #[inline]
+    pub(crate) fn take_up(&mut self, request: Request) -> Result<(), PathError> {
+        self.prepare(request.start.map, &request.profile, &mut Work::unlimited())?;
+        for &map in self.store.group(request.start.map)?.iter() {
+            let views = self
+                .store
+                .sheets
+                .get_mut(&map)
+                .into_iter()
+                .flat_map(|sheet| &mut sheet.compiled);
+            for compiled in views.filter(|it| it.view.profile() == &request.profile) {
+                compiled
+                    .regions
+                    .refresh(&compiled.view, &mut Work::unlimited());
+            }
+        }
+        self.scratch.start(request);
+        Ok(())
+    }
+}
+
+impl Search {
+    /// Searches until it has the answer or `work` is spent. The first slice with one unit of work
+    /// sets it up, and each further one expands one node.
+    ///
+    /// The request's profile must be [prepared](Atlas::prepare), and `atlas` the same for every
+    /// slice. Any number of searches can share it, on any threads.
+    #[inline]
+    pub fn run(&mut self, atlas: &Atlas, work: &mut Work) -> Progress {
+        self.advance(&atlas.store, work)
+    }
+
+    /// Whether the maps in play were edited since its last slice.
+    pub fn is_overtaken(&self, atlas: &Atlas) -> bool {
+        self.is_behind(&atlas.store)
+    }
+}

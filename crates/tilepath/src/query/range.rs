@@ -1,0 +1,109 @@
+//! Where a unit can get to with so many movement points.
+
+use std::collections::BTreeMap;
+
+use crate::atlas::Atlas;
+use crate::cost::Cost;
+use crate::map::{MapId, Place, Topology};
+use crate::profile::Profile;
+use crate::route::{Marks, Path, PathError, Request};
+use crate::search::Visit;
+
+/// The cells on which a unit can end its move, with the cheapest path to each.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Range {
+    visits: Vec<Visit>,
+    /// Positions in `visits`, cheapest first.
+    by_cost: Vec<u32>,
+    /// The same, sorted by place.
+    by_place: Vec<u32>,
+    topologies: BTreeMap<MapId, Topology>,
+    unit_size: u8,
+}
+
+impl Atlas {
+    /// The cells that a unit at `start` can reach for at most `points`, and stop on.
+    ///
+    /// # Errors
+    /// If `start` is off its map or blocked, or the profile is refused.
+    pub fn range(
+        &mut self,
+        start: impl Into<Place>,
+        profile: &Profile,
+        marks: &Marks,
+        points: Cost,
+    ) -> Result<Range, PathError> {
+        let start = start.into();
+        let request = Request::new(start, start).with_profile(profile.clone());
+        self.take_up(request.with_marks(marks.clone()).with_max_cost(points))?;
+        let visits = self.scratch.flood(&self.store)?;
+
+        let mut by_cost: Vec<u32> = (0..)
+            .zip(&visits)
+            .filter(|(_, it)| it.is_end)
+            .map(|(at, _)| at)
+            .collect();
+        let mut by_place = by_cost.clone();
+        by_cost.sort_by_key(|&at| visits[at as usize].step.cost);
+        by_place.sort_unstable_by_key(|&at| visits[at as usize].step.place);
+        let maps = self.store.group(start.map)?;
+        let topologies = maps
+            .iter()
+            .filter_map(|&map| Some((map, self.grid(map)?.topology())))
+            .collect();
+        Ok(Range {
+            visits,
+            by_cost,
+            by_place,
+            topologies,
+            unit_size: profile.size(),
+        })
+    }
+}
+
+impl Range {
+    /// Each place and its cost, cheapest first.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (Place, Cost)> {
+        self.by_cost
+            .iter()
+            .map(|&at| self.visits[at as usize].step)
+            .map(|step| (step.place, step.cost))
+    }
+
+    /// The number of places.
+    pub fn len(&self) -> usize {
+        self.by_cost.len()
+    }
+
+    /// Whether the unit can stop nowhere, not even at its start.
+    pub fn is_empty(&self) -> bool {
+        self.by_cost.is_empty()
+    }
+
+    /// Whether the unit can end its move at `place`.
+    pub fn contains(&self, place: impl Into<Place>) -> bool {
+        self.find(place.into()).is_some()
+    }
+
+    /// What it costs to get to `place`.
+    pub fn cost(&self, place: impl Into<Place>) -> Option<Cost> {
+        self.find(place.into()).map(|at| self.visits[at].step.cost)
+    }
+
+    /// A cheapest path to `place`.
+    pub fn path_to(&self, place: impl Into<Place>) -> Option<Path> {
+        let parent = |&at: &usize| (at != 0).then(|| self.visits[at].parent as usize);
+        let trail: Vec<usize> = std::iter::successors(self.find(place.into()), parent).collect();
+        let steps = trail.iter().rev().map(|&at| self.visits[at].step);
+        let mut path = Path::from_steps(|map| self.topologies[&map], steps)?;
+        path.unit_size = self.unit_size;
+        Some(path)
+    }
+
+    fn find(&self, place: Place) -> Option<usize> {
+        let rank = self
+            .by_place
+            .binary_search_by_key(&place, |&at| self.visits[at as usize].step.place);
+        rank.ok().map(|rank| self.by_place[rank] as usize)
+    }
+}

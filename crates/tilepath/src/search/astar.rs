@@ -1,0 +1,303 @@
+//! The A* loop.
+
+use super::expand::Successor;
+use super::open::OpenList;
+use super::plan::{Finish, Plan};
+use super::pool::{Entry, NodeId, Pool, Via};
+use super::stage::{Scene, stage_of};
+use crate::cost::Cost;
+use crate::map::Point;
+use crate::route::{Algorithm, PathError, Request};
+use crate::store::Store;
+
+/// A node at which a path ends.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Arrival {
+    pub node: NodeId,
+    pub target: Option<u32>,
+    pub is_partial: bool,
+}
+
+/// Why the loop stopped.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Halt {
+    Arrived(Arrival),
+    Exhausted,
+    OutOfWork,
+}
+
+/// The open and closed nodes.
+#[derive(Debug, Default)]
+pub(super) struct Frontier {
+    pub pool: Pool,
+    open: OpenList,
+    /// Whether the cost limit turned a node away.
+    pub has_hit_cost_limit: bool,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct AStar {
+    pub plan: Plan,
+    pub frontier: Frontier,
+    pub expanded: u64,
+    /// The closed node that misses the goal least, with its miss and cost.
+    pub closest: Option<((u32, Cost), Arrival)>,
+    /// The start, or the cells by which the unit leaves the wall that it starts in.
+    seeds: Vec<NodeId>,
+    successors: Vec<Successor>,
+}
+
+impl AStar {
+    /// Empties the lists and finds the open cells to start from.
+    pub fn seed(&mut self, store: &Store, request: &Request) -> Result<(), PathError> {
+        let slots = self.plan.lay_out(store, request)?;
+        self.frontier.pool.reset(slots);
+        self.frontier.open.clear();
+        self.frontier.has_hit_cost_limit = false;
+        self.closest = None;
+        self.seeds.clear();
+
+        let stage = stage_of(&self.plan.stages, request.start.map).ok_or(PathError::NotPrepared)?;
+        let scene = Scene::new(store, request, &self.plan.stages, stage)?;
+        let point = scene.view.topology().point(request.start.cell);
+        let index = scene.view.layout.index(point);
+        let start = Entry {
+            g: Cost::ZERO,
+            h: Cost::ZERO,
+            point,
+            stage,
+            parent: 0,
+            via: Via::Start,
+            is_closed: false,
+        };
+        let start = self
+            .frontier
+            .pool
+            .insert(scene.stage.first_slot + index, start);
+        if scene.view.spot(index).is_open() {
+            self.seeds.push(start);
+        } else if request.escapes_walls {
+            scene.escape(&mut self.frontier.pool, &mut self.seeds);
+            self.plan.work += self.frontier.pool.entries().len() as u64;
+        }
+        if self.seeds.is_empty() {
+            Err(PathError::StartBlocked {
+                place: request.start,
+            })
+        } else {
+            Ok(())
+        }
+    }
+
+    pub fn aim(
+        &mut self,
+        store: &Store,
+        request: &Request,
+        may_jump: bool,
+    ) -> Result<(), PathError> {
+        let starts = self
+            .seeds
+            .iter()
+            .map(|&seed| self.frontier.pool[seed].point);
+        self.plan.aim(store, request, starts, may_jump)
+    }
+
+    /// Puts the seeds on the open list.
+    pub fn open_seeds(&mut self, store: &Store, request: &Request) -> Result<(), PathError> {
+        for &seed in &self.seeds {
+            let Entry { stage, point, .. } = self.frontier.pool[seed];
+            let scene = Scene::new(store, request, &self.plan.stages, stage)?;
+            if let Some(h) = estimate(&self.plan, &scene, point) {
+                self.frontier.pool[seed].h = h;
+                self.frontier.reopen(seed, request.max_cost);
+            }
+        }
+        Ok(())
+    }
+
+    /// Expands nodes, least F first, until it has an answer or `spent` reaches `allowance`.
+    pub fn run(
+        &mut self,
+        store: &Store,
+        request: &Request,
+        allowance: u64,
+        spent: &mut u64,
+    ) -> Result<Halt, PathError> {
+        let (plan, goal) = (&self.plan, &request.goal);
+        let tracks_closest =
+            goal.takes_closest && (plan.finish == Finish::Never || request.max_work.0 < u64::MAX);
+        let mut scene = Scene::new(store, request, &plan.stages, self.frontier.pool[0].stage)?;
+        let mut paid = *spent;
+        let mut pay = |scene: &Scene, spent: u64| {
+            if request.algorithm == Algorithm::Fastest && !plan.is_blind {
+                scene
+                    .compiled
+                    .earn(spent - std::mem::replace(&mut paid, spent));
+            }
+        };
+        let halt = loop {
+            if *spent >= allowance {
+                break Halt::OutOfWork;
+            }
+            let Some((id, node)) = self.frontier.close_next() else {
+                break Halt::Exhausted;
+            };
+            self.expanded += 1;
+            if node.stage != scene.number {
+                pay(&scene, *spent);
+                scene = Scene::new(store, request, &plan.stages, node.stage)?;
+            }
+            let index = scene.view.layout.index(node.point);
+
+            if node.h == Cost::ZERO {
+                let met = match plan.finish {
+                    Finish::Listed => scene.listed_target(goal, index, goal.needs_sight).map(Some),
+                    Finish::Closest => scene.listed_target(goal, index, false).map(Some),
+                    Finish::Tested => {
+                        *spent += goal.targets().len() as u64 / 16;
+                        scene.meets(goal, node.point, index)
+                    }
+                    Finish::Never => None,
+                };
+                if let Some(target) = met {
+                    *spent += 1;
+                    break Halt::Arrived(Arrival {
+                        node: id,
+                        target,
+                        is_partial: plan.finish == Finish::Closest,
+                    });
+                }
+            }
+            if tracks_closest {
+                *spent += goal.targets().len() as u64 / 16;
+                if let Some((miss, target)) = scene.miss(goal, node.point, index)
+                    && self.closest.is_none_or(|(least, _)| (miss, node.g) < least)
+                {
+                    self.closest = Some((
+                        (miss, node.g),
+                        Arrival {
+                            node: id,
+                            target,
+                            is_partial: true,
+                        },
+                    ));
+                }
+            }
+
+            self.successors.clear();
+            *spent += scene.expand(&node, index, &mut self.successors);
+            for successor in &self.successors {
+                self.frontier
+                    .offer(plan, &scene, (id, node.g), successor, request.max_cost);
+            }
+            if scene.view.spot(index).is_linked() {
+                *spent += self
+                    .frontier
+                    .offer_links(store, request, plan, &scene, id)?;
+            }
+        };
+        pay(&scene, *spent);
+        Ok(halt)
+    }
+}
+
+#[inline]
+fn estimate(plan: &Plan, scene: &Scene, point: Point) -> Option<Cost> {
+    if plan.is_blind {
+        Some(Cost::ZERO)
+    } else {
+        scene.estimate(point, scene.view.layout.index(point))
+    }
+}
+
+impl Frontier {
+    #[inline]
+    fn close_next(&mut self) -> Option<(NodeId, Entry)> {
+        loop {
+            let id = self.open.pop()?;
+            // A node is listed again when it gets cheaper, and its older entries are skipped.
+            if !std::mem::replace(&mut self.pool[id].is_closed, true) {
+                return Some((id, self.pool[id]));
+            }
+        }
+    }
+
+    /// Opens `successor` unless it is already reached as cheaply.
+    #[inline(always)]
+    fn offer(
+        &mut self,
+        plan: &Plan,
+        scene: &Scene,
+        (parent, parent_g): (NodeId, Cost),
+        successor: &Successor,
+        max_cost: Cost,
+    ) {
+        let &Successor { point, cost, via } = successor;
+        let (g, stage) = (parent_g + cost, scene.number);
+        let slot = scene.stage.first_slot + scene.view.layout.index(point);
+        let id = if let Some(id) = self.pool.find(slot, stage, point) {
+            let known = &mut self.pool[id];
+            if known.g <= g {
+                return;
+            }
+            (known.g, known.parent, known.via, known.is_closed) = (g, parent, via, false);
+            id
+        } else {
+            let Some(h) = estimate(plan, scene, point) else {
+                return;
+            };
+            self.pool.insert(
+                slot,
+                Entry {
+                    g,
+                    h,
+                    point,
+                    stage,
+                    parent,
+                    via,
+                    is_closed: false,
+                },
+            )
+        };
+        self.reopen(id, max_cost);
+    }
+
+    #[inline(always)]
+    fn reopen(&mut self, id: NodeId, max_cost: Cost) {
+        let f = self.pool[id].g + self.pool[id].h;
+        if f <= max_cost {
+            self.open.push(f, id);
+        } else {
+            self.has_hit_cost_limit = true;
+        }
+    }
+
+    /// Offers the moves by link from `parent`; returns the work.
+    #[cold]
+    fn offer_links(
+        &mut self,
+        store: &Store,
+        request: &Request,
+        plan: &Plan,
+        scene: &Scene,
+        parent: NodeId,
+    ) -> Result<u64, PathError> {
+        let (from, mut work) = (self.pool[parent], 0);
+        for step in store.link_moves(scene.view, scene.place(from.point), true) {
+            let number = stage_of(&plan.stages, step.place.map).ok_or(PathError::NotPrepared)?;
+            let far = Scene::new(store, request, &plan.stages, number)?;
+            let point = far.view.topology().point(step.place.cell);
+            let mark = far.stage.mark(far.view.layout.index(point));
+            if !mark.is_avoided {
+                let successor = Successor {
+                    point,
+                    cost: step.cost + mark.surcharge,
+                    via: Via::Link,
+                };
+                self.offer(plan, &far, (parent, from.g), &successor, request.max_cost);
+            }
+            work += 2;
+        }
+        Ok(work)
+    }
+}

@@ -1,0 +1,145 @@
+//! The heuristic: a lower bound on the cost to a set of cells.
+
+use crate::cost::{Cost, STRAIGHT, Weight};
+use crate::index::{Bearings, Landmarks, Span};
+use crate::map::Point;
+use crate::profile::Metric;
+use crate::route::{Algorithm, Heuristic, PathError, Request};
+use crate::store::Compiled;
+
+/// Cells of one map from which the goal costs at least `beyond`: the goal itself, or a link.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Beacon {
+    pub beyond: Cost,
+    /// The bounds of q, r and q + r.
+    least: [i32; 3],
+    greatest: [i32; 3],
+    span: Span,
+}
+
+impl Beacon {
+    /// All cells within `margin` of `point` on each axis, whatever their bearings.
+    pub fn around(point: Point, margin: i32) -> Self {
+        let axes = axes(point);
+        let (least, greatest) = (axes.map(|at| at - margin), axes.map(|at| at + margin));
+        Self {
+            beyond: Cost::ZERO,
+            least,
+            greatest,
+            span: Span::EVERYTHING,
+        }
+    }
+
+    pub fn with_beyond(self, beyond: Cost) -> Self {
+        Self { beyond, ..self }
+    }
+
+    pub fn include(&mut self, other: &Self) {
+        for axis in 0..3 {
+            self.least[axis] = self.least[axis].min(other.least[axis]);
+            self.greatest[axis] = self.greatest[axis].max(other.greatest[axis]);
+        }
+        self.span.include(&other.span);
+    }
+
+    pub fn is_one_cell(&self) -> bool {
+        self.least == self.greatest
+    }
+
+    #[inline]
+    fn gaps(&self, least: [i32; 3], greatest: [i32; 3]) -> [u32; 3] {
+        let gap = |axis: usize| {
+            (self.least[axis] - greatest[axis]).max(least[axis] - self.greatest[axis])
+        };
+        [gap(0), gap(1), gap(2)].map(|gap| gap.max(0) as u32)
+    }
+}
+
+#[inline]
+fn axes(point: Point) -> [i32; 3] {
+    [point.q, point.r, point.q + point.r]
+}
+
+/// Measures lower bounds on one map: by geometry, and by landmarks where they are ready.
+#[derive(Clone, Copy)]
+pub(super) struct Ruler<'a> {
+    /// `None` is the straight line.
+    metric: Option<Metric>,
+    cheapest: Weight,
+    landmarks: &'a Landmarks,
+    bearings: &'a [Bearings],
+}
+
+impl<'a> Ruler<'a> {
+    #[inline]
+    pub fn new(compiled: &'a Compiled, request: &Request) -> Result<Self, PathError> {
+        let (own, heuristic) = (compiled.view.movement.metric, request.heuristic);
+        let metric = match (heuristic, own) {
+            (Heuristic::Automatic | Heuristic::Zero, _)
+            | (Heuristic::Manhattan, Metric::Manhattan) => Some(own),
+            (_, Metric::Hex) | (Heuristic::Manhattan, _) => {
+                return Err(PathError::InadmissibleHeuristic { heuristic });
+            }
+            (Heuristic::Octile, _) => Some(Metric::Octile),
+            (Heuristic::Euclidean, _) => None,
+        };
+        let has_landmarks =
+            (request.algorithm, heuristic) == (Algorithm::Fastest, Heuristic::Automatic);
+        Ok(Self {
+            metric,
+            cheapest: compiled.view.cheapest,
+            landmarks: &compiled.landmarks,
+            bearings: if has_landmarks {
+                compiled.landmarks.bearings()
+            } else {
+                &[]
+            },
+        })
+    }
+
+    /// The beacon of one cell.
+    #[inline]
+    pub fn beacon(&self, point: Point, index: usize) -> Beacon {
+        Beacon {
+            span: self.landmarks.span(index),
+            ..Beacon::around(point, 0)
+        }
+    }
+
+    /// A lower bound on the cost from a cell to the goal by way of `beacon`.
+    #[inline]
+    pub fn via(&self, beacon: &Beacon, point: Point, index: usize) -> Cost {
+        let gap = self
+            .bearings
+            .get(index)
+            .map_or(0, |cell| beacon.span.gap_to_cell(cell));
+        self.bound(beacon.gaps(axes(point), axes(point)), gap) + beacon.beyond
+    }
+
+    /// The same from any cell of `from`.
+    pub fn between(&self, from: &Beacon, beacon: &Beacon) -> Cost {
+        let gap = if self.bearings.is_empty() {
+            0
+        } else {
+            beacon.span.gap_to_span(&from.span)
+        };
+        self.bound(beacon.gaps(from.least, from.greatest), gap) + beacon.beyond
+    }
+
+    #[inline]
+    fn bound(&self, gaps: [u32; 3], landmark_gap: u32) -> Cost {
+        let length = match self.metric {
+            Some(metric) => metric.length_across(gaps),
+            None => straight_line(gaps),
+        };
+        self.cheapest
+            .over(length)
+            .max(self.landmarks.unit().over(landmark_gap))
+    }
+}
+
+#[cold]
+fn straight_line([q, r, _]: [u32; 3]) -> u32 {
+    let square = |gap: u32| u64::from(gap * STRAIGHT).pow(2);
+    (square(q) + square(r)).isqrt() as u32
+}

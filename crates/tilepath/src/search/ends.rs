@@ -1,0 +1,162 @@
+//! Which cells meet a goal, and which come closest.
+
+use super::stage::{End, Scene};
+use crate::cost::STRAIGHT;
+use crate::map::{Point, sees};
+use crate::route::{Goal, Reach};
+
+/// A goal that could hold more cells than this is tested node by node instead of listed.
+const MOST_LISTED: u64 = Goal::MAX_TARGETS as u64;
+
+/// How far an anchor that meets `goal` can be from its target on either axis; `None` if unbounded.
+pub(super) fn margin(goal: &Goal, size: u8) -> Option<u32> {
+    match goal.reach {
+        Reach::At => Some(0),
+        Reach::NextTo => Some(size.into()),
+        Reach::Within(distance) => Some(distance.min(1 << 16) + u32::from(size)),
+        Reach::Away(_) => None,
+    }
+}
+
+/// The margin, if the cells within it of all targets are few enough to list.
+pub(super) fn listable_margin(goal: &Goal, size: u8) -> Option<u32> {
+    let area = |margin: u32| (2 * u64::from(margin) + 1).pow(2);
+    margin(goal, size).filter(|&margin| area(margin) * goal.targets().len() as u64 <= MOST_LISTED)
+}
+
+/// The offsets at exactly `radius` on the farther axis.
+fn ring(radius: u32) -> impl Iterator<Item = Point> {
+    let far = radius as i32;
+    (-far..=far).flat_map(move |r| {
+        let stride = if r.abs() == far {
+            1
+        } else {
+            2 * radius as usize
+        };
+        (-far..=far).step_by(stride).map(move |q| Point::new(q, r))
+    })
+}
+
+impl Scene<'_> {
+    /// The goal's targets on this map, with their numbers.
+    pub fn targets(&self, goal: &Goal) -> impl Iterator<Item = (u32, Point)> {
+        let here = (0..)
+            .zip(goal.targets())
+            .filter(|(_, target)| target.map == self.stage.map);
+        here.map(|(number, target)| (number, self.view.topology().point(target.cell)))
+    }
+
+    /// Lists the anchors that meet the goal, sight aside.
+    #[inline]
+    pub fn list_ends(&self, goal: &Goal, margin: u32, ends: &mut Vec<End>) {
+        let far = margin as i32;
+        for (target, centre) in self.targets(goal) {
+            for r in -far..=far {
+                let row = (-far..=far).map(|q| centre + Point::new(q, r));
+                ends.extend(
+                    row.filter(|&at| self.is_near(goal, at, centre))
+                        .filter_map(|at| self.end(at, target)),
+                );
+            }
+        }
+    }
+
+    /// The ends at `radius` from a target on the farther axis, each with its distance from it.
+    pub fn ends_in_ring(&self, goal: &Goal, radius: u32) -> impl Iterator<Item = (u32, End)> {
+        self.targets(goal).flat_map(move |(target, centre)| {
+            ring(radius).filter_map(move |offset| {
+                Some((
+                    self.view.movement.metric.length(offset),
+                    self.end(centre + offset, target)?,
+                ))
+            })
+        })
+    }
+
+    /// The target of the listed end at `index`, if there is one and it has any sight that it needs.
+    #[inline]
+    pub fn listed_target(&self, goal: &Goal, index: usize, needs_sight: bool) -> Option<u32> {
+        let ends = &self.stage.ends;
+        let here = ends[ends.partition_point(|end| (end.index as usize) < index)..].iter();
+        here.take_while(|end| end.index as usize == index)
+            .find(|end| !needs_sight || self.sees(goal, end.point, end.target))
+            .map(|end| end.target)
+    }
+
+    /// Whether `anchor` meets a goal that is not listed, and if so for which target.
+    pub fn meets(&self, goal: &Goal, anchor: Point, index: usize) -> Option<Option<u32>> {
+        if !self.can_stop(index) {
+            return None;
+        }
+        let mut targets = self.targets(goal);
+        if let Reach::Away(_) = goal.reach {
+            return targets
+                .all(|(_, threat)| self.is_near(goal, anchor, threat))
+                .then_some(None);
+        }
+        let is_met = |&(target, centre): &(u32, Point)| {
+            self.is_near(goal, anchor, centre)
+                && (!goal.needs_sight || self.sees(goal, anchor, target))
+        };
+        targets.find(is_met).map(|(target, _)| Some(target))
+    }
+
+    /// How badly `anchor` misses the goal, and for which target; less is better.
+    pub fn miss(&self, goal: &Goal, anchor: Point, index: usize) -> Option<(u32, Option<u32>)> {
+        let metric = self.view.movement.metric;
+        let lengths = self
+            .targets(goal)
+            .map(|(target, centre)| (metric.length(centre - anchor), target));
+        let (length, target) = lengths.min().filter(|_| self.can_stop(index))?;
+        Some(match goal.reach {
+            Reach::Away(_) => (u32::MAX - length, None),
+            _ => (length, Some(target)),
+        })
+    }
+
+    /// Whether the distance from `anchor` to `target` is the one that the goal asks for.
+    #[inline]
+    fn is_near(&self, goal: &Goal, anchor: Point, target: Point) -> bool {
+        let steps = || {
+            self.view
+                .movement
+                .metric
+                .steps_from_body(target - anchor, self.view.profile().size())
+        };
+        match goal.reach {
+            Reach::At => anchor == target,
+            Reach::NextTo => steps() == 1,
+            Reach::Within(distance) => steps() <= distance,
+            Reach::Away(distance) => steps() >= distance,
+        }
+    }
+
+    fn sees(&self, goal: &Goal, anchor: Point, target: u32) -> bool {
+        sees(
+            self.grid,
+            self.place(anchor).cell,
+            goal.targets()[target as usize].cell,
+        )
+    }
+
+    #[inline]
+    fn end(&self, point: Point, target: u32) -> Option<End> {
+        let index = self
+            .view
+            .layout
+            .cell(point)
+            .map(|_| self.view.layout.index(point))?;
+        self.can_stop(index).then_some(End {
+            index: index as u32,
+            target,
+            point,
+        })
+    }
+}
+
+/// The rings round the targets that are worth scanning before a flood is cheaper,
+/// each with the least distance in it.
+pub(super) fn rings(goal: &Goal) -> impl Iterator<Item = (u32, u32)> {
+    let radii = (MOST_LISTED / goal.targets().len() as u64).isqrt() as u32 / 2;
+    (0..radii).map(|radius| (radius, radius * STRAIGHT))
+}

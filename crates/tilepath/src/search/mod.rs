@@ -1,0 +1,18 @@
+//! One resumable A* loop, with its open list, node pool, successors and heuristic.
+
+mod astar;
+mod beacon;
+mod ends;
+mod escape;
+mod expand;
+mod hops;
+mod open;
+mod plan;
+mod pool;
+mod resume;
+mod stage;
+mod trace;
+
+pub use resume::{Progress, Search};
+pub use trace::Node;
+pub(crate) use trace::Visit;

@@ -1,0 +1,213 @@
+//! What one search knows about one map.
+
+use super::beacon::{Beacon, Ruler};
+use crate::cost::Cost;
+use crate::map::{Direction, Directions, Grid, MapId, Place, Point, Topology};
+use crate::profile::View;
+use crate::route::{Mark, PathError, Request};
+use crate::store::{Compiled, Store};
+
+/// With more cells to stop at than this, listing them costs more than jumping saves.
+const MOST_STOPS: usize = 16_384;
+
+/// A stage's number and one of its regions.
+pub(super) type Area = (u32, u32);
+
+/// An anchor at which the path may end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct End {
+    pub index: u32,
+    pub target: u32,
+    pub point: Point,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Stage {
+    pub map: MapId,
+    pub topology: Topology,
+    /// Where this map's cells start in the pool.
+    pub first_slot: usize,
+    /// Sorted.
+    pub ends: Vec<End>,
+    pub beacons: Vec<Beacon>,
+    pub can_jump: bool,
+    /// By anchor, sorted.
+    marks: Vec<(u32, Point, Mark)>,
+    /// For each ray, the sorted positions in its plane that a jump must not pass.
+    stops: [Vec<u32>; 8],
+}
+
+impl Stage {
+    /// Spreads the request's marks over the anchors that they bear on; returns the work.
+    pub fn load_marks(&mut self, view: &View, request: &Request) -> u64 {
+        self.marks.clear();
+        if request.marks.is_empty() {
+            return 0;
+        }
+        let start = view.topology().point(request.start.cell);
+        for (cell, mut mark) in request.marks.on(self.map) {
+            let from_start = view.topology().point(cell) - start;
+            mark.is_avoided &= self.map != request.start.map || !view.body.contains(&from_start);
+            let anchors = view.covering(cell);
+            self.marks
+                .extend(anchors.map(|anchor| (view.layout.index(anchor) as u32, anchor, mark)));
+        }
+        self.marks.sort_unstable_by_key(|entry| entry.0);
+        self.marks.dedup_by(|next, kept| {
+            let is_same = next.0 == kept.0;
+            if is_same {
+                kept.2 = kept.2.worst(next.2);
+            }
+            is_same
+        });
+        self.marks.len() as u64
+    }
+
+    #[inline]
+    pub fn has_marks(&self) -> bool {
+        !self.marks.is_empty()
+    }
+
+    #[inline]
+    pub fn mark(&self, index: usize) -> Mark {
+        let found = self
+            .marks
+            .binary_search_by_key(&(index as u32), |entry| entry.0);
+        found.map(|at| self.marks[at].2).unwrap_or_default()
+    }
+
+    /// Makes jumps stop at the ends and beside marks, or turns them off; returns the work.
+    pub fn list_stops(&mut self, view: &View, wants_jumps: bool) -> u64 {
+        let count = self.ends.len() + 9 * self.marks.len();
+        self.can_jump = wants_jumps && count <= MOST_STOPS;
+        if !self.can_jump {
+            return 0;
+        }
+        for ray in view.movement.rays {
+            let (plane, stops) = (&view.planes[ray as usize], &mut self.stops[ray as usize]);
+            stops.clear();
+            stops.extend(self.ends.iter().map(|end| plane.position(end.point)));
+            for &(_, anchor, _) in self
+                .marks
+                .iter()
+                .filter(|entry| entry.2.is_avoided || entry.2.surcharge > Cost::ZERO)
+            {
+                let near = Direction::ALL
+                    .into_iter()
+                    .map(|way| anchor + way.step())
+                    .chain([anchor]);
+                stops.extend(
+                    near.filter(|&at| view.layout.cell(at).is_some())
+                        .map(|at| plane.position(at)),
+                );
+            }
+            stops.sort_unstable();
+        }
+        count as u64
+    }
+
+    /// The steps from `position` to the next stop along `ray`: 0 if it is one, huge if there is none.
+    #[inline]
+    pub fn steps_to_stop(&self, ray: Direction, position: u32) -> u32 {
+        match self.stops[ray as usize].as_slice() {
+            [only] => only.wrapping_sub(position),
+            stops => {
+                let next = stops.get(stops.partition_point(|&stop| stop < position));
+                next.map_or(u32::MAX, |stop| stop - position)
+            }
+        }
+    }
+}
+
+/// A stage together with its map, borrowed for one slice.
+#[derive(Clone, Copy)]
+pub(super) struct Scene<'a> {
+    pub number: u32,
+    pub stage: &'a Stage,
+    pub grid: &'a Grid,
+    pub compiled: &'a Compiled,
+    pub view: &'a View,
+    pub ruler: Ruler<'a>,
+}
+
+impl<'a> Scene<'a> {
+    #[inline]
+    pub fn new(
+        store: &'a Store,
+        request: &Request,
+        stages: &'a [Stage],
+        number: u32,
+    ) -> Result<Self, PathError> {
+        let stage = &stages[number as usize];
+        let sheet = store.sheet(stage.map)?;
+        let compiled = sheet
+            .compiled(&request.profile)
+            .ok_or(PathError::NotPrepared)?;
+        let ruler = Ruler::new(compiled, request)?;
+        Ok(Self {
+            number,
+            stage,
+            grid: &sheet.grid,
+            compiled,
+            view: &compiled.view,
+            ruler,
+        })
+    }
+
+    #[inline]
+    pub fn place(&self, point: Point) -> Place {
+        Place::new(self.stage.map, self.view.topology().cell_on_map(point))
+    }
+
+    #[inline]
+    pub fn beacon(&self, point: Point) -> Beacon {
+        self.ruler.beacon(point, self.view.layout.index(point))
+    }
+
+    #[inline]
+    pub fn area(&self, point: Point) -> Option<Area> {
+        let region = self
+            .compiled
+            .regions
+            .of(self.place(point).cell, self.view.layout.index(point))?;
+        Some((self.number, region))
+    }
+
+    /// Whether the unit may end its path at `index`.
+    #[inline]
+    pub fn can_stop(&self, index: usize) -> bool {
+        let mark = self.stage.mark(index);
+        self.view.spot(index).is_open() && !mark.is_avoided && !mark.is_pass_only
+    }
+
+    /// The neighbours of `index` that the request avoids.
+    pub fn avoided_around(&self, index: usize) -> Directions {
+        let is_avoided = |&way: &Direction| {
+            self.stage
+                .mark(self.view.layout.beside(index, way))
+                .is_avoided
+        };
+        self.view.movement.ways.filter(is_avoided).collect()
+    }
+
+    /// H; `None` if no route from here can reach the goal.
+    #[inline]
+    pub fn estimate(&self, point: Point, index: usize) -> Option<Cost> {
+        match self.stage.beacons.as_slice() {
+            [only] => Some(self.ruler.via(only, point, index)),
+            beacons => beacons
+                .iter()
+                .map(|beacon| self.ruler.via(beacon, point, index))
+                .min(),
+        }
+    }
+}
+
+/// The number of the stage on `map`. Stages are sorted by map.
+#[inline]
+pub(super) fn stage_of(stages: &[Stage], map: MapId) -> Option<u32> {
+    stages
+        .binary_search_by_key(&map, |stage| stage.map)
+        .ok()
+        .map(|number| number as u32)
+}

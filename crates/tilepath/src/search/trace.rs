@@ -1,0 +1,161 @@
+//! Reading a search's nodes: as a path, or one by one.
+
+use super::astar::{AStar, Arrival};
+use super::pool::{Entry, NodeId, Via};
+use super::stage::Scene;
+use crate::cost::Cost;
+use crate::map::{LinkId, Place};
+use crate::route::{Path, Request, Step};
+use crate::store::Store;
+
+/// A node of a search, for showing how A* works.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Node {
+    /// Where it is.
+    pub place: Place,
+    /// The node that it was reached from, which after a jump is no neighbour.
+    pub parent: Option<Place>,
+    /// The cost from the start.
+    pub g: Cost,
+    /// The estimate of the cost that remains.
+    pub h: Cost,
+    /// Whether it is on the closed list rather than the open one.
+    pub closed: bool,
+}
+
+impl Node {
+    /// G + H. The open node with the least is expanded next.
+    pub fn f(&self) -> Cost {
+        self.g + self.h
+    }
+}
+
+/// A node of a finished flood.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Visit {
+    pub step: Step,
+    /// Its position among the visits; its own for the start.
+    pub parent: u32,
+    /// Whether it is within the cost limit, and the unit may stop there.
+    pub is_end: bool,
+}
+
+impl AStar {
+    /// The path to `arrival`, priced on the maps as they are now; `None` if a link on it is gone.
+    pub fn path(
+        &self,
+        store: &Store,
+        request: &Request,
+        arrival: Arrival,
+        trail: &mut Vec<NodeId>,
+    ) -> Option<Path> {
+        let pool = &self.frontier.pool;
+        trail.clear();
+        let mut id = arrival.node;
+        while id != 0 {
+            trail.push(id);
+            id = pool[id].parent;
+        }
+
+        let mut from = &pool[0];
+        let mut scene = Scene::new(store, request, &self.plan.stages, from.stage).ok()?;
+        let mut path = Path::starting_at(request.start, scene.view.topology(), 2 * trail.len());
+        for node in trail.iter().rev().map(|&id| &pool[id]) {
+            match node.via {
+                Via::Start => {}
+                Via::Escape(way) => {
+                    path.push_steps(way, 1, Cost::STEP);
+                    path.escape_steps += 1;
+                }
+                Via::Link => {
+                    let (link, cost) = self.link_taken(store, request, node)?;
+                    scene = Scene::new(store, request, &self.plan.stages, node.stage).ok()?;
+                    let surcharge = scene
+                        .stage
+                        .mark(scene.view.layout.index(node.point))
+                        .surcharge;
+                    path.push_link(
+                        link,
+                        scene.place(node.point),
+                        scene.view.topology(),
+                        cost + surcharge,
+                    );
+                }
+                Via::Walk {
+                    first,
+                    last,
+                    last_steps,
+                } => {
+                    // A jump crosses one weight only, and ends on no surcharge.
+                    let index = scene.view.layout.index(node.point);
+                    let (weight, surcharge) = (
+                        scene.view.weight_at(index),
+                        scene.stage.mark(index).surcharge,
+                    );
+                    let price = |way| weight.over(scene.view.movement.length(way)) + surcharge;
+                    let swept = node.point - last.step() * last_steps.into() - from.point;
+                    path.push_steps(
+                        first,
+                        swept.q.unsigned_abs().max(swept.r.unsigned_abs()),
+                        price(first),
+                    );
+                    path.push_steps(last, last_steps.into(), price(last));
+                }
+            }
+            from = node;
+        }
+        (path.target, path.is_partial) = (arrival.target, arrival.is_partial);
+        path.unit_size = request.profile.size();
+        Some(path)
+    }
+
+    pub fn nodes(&self) -> impl Iterator<Item = Node> {
+        self.frontier.pool.entries().iter().map(|entry| Node {
+            place: self.place(entry),
+            parent: (entry.via != Via::Start)
+                .then(|| self.place(&self.frontier.pool[entry.parent])),
+            g: entry.g,
+            h: entry.h,
+            closed: entry.is_closed,
+        })
+    }
+
+    pub fn visits(&self, store: &Store, request: &Request) -> impl Iterator<Item = Visit> {
+        self.frontier.pool.entries().iter().map(move |entry| {
+            let link = (entry.via == Via::Link)
+                .then(|| self.link_taken(store, request, entry))
+                .flatten();
+            let scene = Scene::new(store, request, &self.plan.stages, entry.stage);
+            Visit {
+                step: Step {
+                    place: self.place(entry),
+                    link: link.map(|(link, _)| link),
+                    cost: entry.g,
+                },
+                parent: entry.parent,
+                is_end: entry.is_closed
+                    && scene
+                        .is_ok_and(|scene| scene.can_stop(scene.view.layout.index(entry.point))),
+            }
+        })
+    }
+
+    fn place(&self, entry: &Entry) -> Place {
+        let stage = &self.plan.stages[entry.stage as usize];
+        Place::new(stage.map, stage.topology.cell_on_map(entry.point))
+    }
+
+    /// The cheapest link from the parent of `node` to it.
+    fn link_taken(&self, store: &Store, request: &Request, node: &Entry) -> Option<(LinkId, Cost)> {
+        let (from, to) = (
+            self.place(&self.frontier.pool[node.parent]),
+            self.place(node),
+        );
+        let moves = store.link_moves(store.view(from.map, &request.profile)?, from, true);
+        let step = moves
+            .filter(|step| step.place == to)
+            .min_by_key(|step| step.cost)?;
+        Some((step.link?, step.cost))
+    }
+}
