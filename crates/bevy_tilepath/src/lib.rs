@@ -1,10 +1,109 @@
-//! Pathfinding for `bevy_ecs_tilemap`.
+//! Pathfinding and path following for [`bevy_ecs_tilemap`]. The tilemap is the grid, every path is
+//! the cheapest one, and no frame stalls.
+//!
+//! # Walking a unit
+//!
+//! Add the [`TilePathPlugin`], mark the layer that holds the walls with a [`CollisionLayer`], and
+//! give a unit a [`PathRequest`] and a [`PathFollower`].
+//!
+//! ```no_run
+//! use bevy::prelude::*;
+//! use bevy_ecs_tilemap::prelude::*;
+//! use bevy_tilepath::prelude::*;
+//!
+//! # fn setup(app: &mut App, mut commands: Commands, walls: Entity, unit: Entity) {
+//! app.add_plugins(TilePathPlugin::default())
+//!     .add_observer(|arrived: On<Arrived>| info!("{} is there", arrived.entity));
+//!
+//! // Every tile of this tilemap is a wall; empty cells are ground.
+//! commands.entity(walls).insert(CollisionLayer::default());
+//!
+//! // The unit starts from the tile under its Transform and walks at 4 tiles a second.
+//! let goal = TilePos::new(12, 7);
+//! commands.entity(unit).insert((PathRequest::to(goal), PathFollower::new(4.0)));
+//! # }
+//! ```
+//!
+//! Spawn and despawn tiles as you like. A unit whose path is blocked finds another before it
+//! reaches the new wall.
+//!
+//! # Clicking to move
+//!
+//! [`TileSpace`] finds the tile under the mouse. Repeating an order costs nothing, so the button
+//! may be held.
+//!
+//! ```no_run
+//! # use bevy::prelude::*;
+//! # use bevy_tilepath::prelude::*;
+//! fn click(
+//!     mouse: Res<ButtonInput<MouseButton>>,
+//!     space: TileSpace,
+//!     unit: Single<Entity, With<PathFollower>>,
+//!     mut commands: Commands,
+//! ) {
+//!     if mouse.pressed(MouseButton::Left)
+//!         && let Some(goal) = space.cursor_tile()
+//!     {
+//!         commands.entity(*unit).insert(PathRequest::to(goal));
+//!     }
+//! }
+//! ```
+//!
+//! # Reading the answer
+//!
+//! A request needs no unit. Its [`PathResult`] appears on the same entity, in the same frame if the
+//! [`FrameBudget`] allows. [`Pathfinder`] answers at once instead.
+//!
+//! ```no_run
+//! # use bevy::prelude::*;
+//! # use bevy_ecs_tilemap::prelude::*;
+//! # use bevy_tilepath::prelude::*;
+//! fn ask(mut commands: Commands) {
+//!     let (from, to) = (TilePos::new(0, 0), TilePos::new(9, 4));
+//!     commands.spawn(PathRequest::between(from, to).with_profile(Profile::four_way()));
+//! }
+//!
+//! fn read(results: Query<&PathResult, Changed<PathResult>>) {
+//!     for result in &results {
+//!         match result.path() {
+//!             Ok(path) => info!("{} tiles cost {}", path.tiles().count(), path.cost().as_f64()),
+//!             Err(PathError::Unreachable { .. }) => {}
+//!             Err(other) => warn!("{other}"),
+//!         }
+//!     }
+//! }
+//! ```
+//!
+//! # Going further
+//!
+//! | To | Use |
+//! |---|---|
+//! | Price terrain; add crates, doors and stairs | [`NavMap`], [`Obstacle`], [`NavLink`] |
+//! | Make a unit large, four-way, or able to swim | [`Profile`] |
+//! | Chase, flee, come within range, pick the nearest | [`Goal`] |
+//! | Queue goals or patrol | [`PathRequest::then`], [`PathRequest::looping`] |
+//! | Send thousands to one place | [`FlowField`] |
+//! | Move units with your own system | [`PathCursor`] |
+//! | Animate | [`Motion`], [`TileEntered`], [`LinkReached`] |
+//! | Order your systems around the plugin's | [`TilePathSystems`] |
+//! | Play in lockstep | [`TilePathPlugin::lockstep`] |
+//!
+//! # When a unit does not move
+//!
+//! | It has | Look at |
+//! |---|---|
+//! | No [`PathResult`] | [`RequestState::waiting`] |
+//! | A failed one | The [`PathError`], whose message names the remedy |
+//! | A path | Whether it has a [`PathFollower`], and whether that or `Time` is paused |
 
 mod budget;
 mod compat;
 #[cfg(any(feature = "tiled", feature = "ldtk"))]
 mod editors;
+mod follow;
 mod map;
+mod plugin;
+mod request;
 mod sets;
 
 pub use budget::FrameBudget;
@@ -12,8 +111,34 @@ pub use budget::FrameBudget;
 pub use editors::LdtkNav;
 #[cfg(feature = "tiled")]
 pub use editors::TiledNav;
+pub use follow::{Motion, PathFollower};
 pub use map::{
     CollisionLayer, Direction, Key, MapError, MapGeometry, MapLoading, MapStatus, NavLink, NavMap,
     Obstacle, Terrain,
 };
+pub use plugin::TilePathPlugin;
+pub use request::{
+    Arrived, FlowField, Footing, Footprint, Goal, LinkReached, Location, MapTile, MoveRange,
+    PathClock, PathCursor, PathError, PathFailed, PathFound, PathInvalidated, PathRequest,
+    PathResult, PathStats, PathStep, Pathfinder, RequestState, TileEntered, TilePath, TileSpace,
+    Waiting,
+};
 pub use sets::TilePathSystems;
+pub use tilepath;
+pub use tilepath::{Algorithm, Corners, Cost, CostError, Heuristic, Profile, Weight, Work};
+
+/// What most games need, for a glob import.
+pub mod prelude {
+    #[cfg(feature = "ldtk")]
+    pub use crate::LdtkNav;
+    #[cfg(feature = "tiled")]
+    pub use crate::TiledNav;
+    pub use crate::{
+        Algorithm, Arrived, CollisionLayer, Corners, Cost, Direction, FlowField, FrameBudget, Goal,
+        Heuristic, Key, LinkReached, Location, MapError, MapGeometry, MapLoading, MapStatus,
+        MapTile, Motion, MoveRange, NavLink, NavMap, Obstacle, PathCursor, PathError, PathFailed,
+        PathFollower, PathFound, PathInvalidated, PathRequest, PathResult, PathStats, PathStep,
+        Pathfinder, Profile, RequestState, Terrain, TileEntered, TilePath, TilePathPlugin,
+        TilePathSystems, TileSpace, Waiting, Weight, Work,
+    };
+}

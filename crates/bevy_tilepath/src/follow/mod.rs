@@ -1,0 +1,52 @@
+//! Moves units along their paths.
+
+mod follower;
+mod motion;
+mod pace;
+mod parents;
+mod stance;
+mod steer;
+mod stepping;
+mod upkeep;
+mod walk;
+mod walker;
+
+use bevy::ecs::schedule::InternedScheduleLabel;
+use bevy::prelude::*;
+
+pub use self::follower::PathFollower;
+pub use self::motion::Motion;
+pub(crate) use self::pace::{TILE, Tick, slowed, step_length};
+pub(crate) use self::parents::ParentSpaces;
+use crate::request::RequestSystems;
+use crate::sets::TilePathSystems;
+
+/// The systems in `Follow` that move the units outside crowds and send their events.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Walking;
+
+pub(crate) fn register(app: &mut App, schedule: InternedScheduleLabel) {
+    app.init_resource::<ParentSpaces>()
+        .init_resource::<walk::LastWalk>()
+        .register_type::<Motion>()
+        .register_type::<PathFollower>();
+    upkeep::register(app);
+    let steady = (parents::gather_parent_spaces, walk::steady);
+    let walk = (
+        parents::gather_parent_spaces,
+        upkeep::check_speeds,
+        walk::walk,
+        steer::steer,
+    );
+    app.configure_sets(schedule, Walking.in_set(TilePathSystems::Follow))
+        .configure_sets(schedule, RequestSystems::Announce.in_set(Walking))
+        .add_systems(
+            schedule,
+            (
+                steady.chain().in_set(RequestSystems::Steady),
+                walk.chain_ignore_deferred()
+                    .before_ignore_deferred(RequestSystems::Announce)
+                    .in_set(Walking),
+            ),
+        );
+}

@@ -1,0 +1,107 @@
+//! How a follower is moving.
+
+use bevy::math::Affine3A;
+use bevy::prelude::*;
+
+/// How a [`PathFollower`](crate::PathFollower) is moving, for animation and physics.
+/// The plugin writes it.
+#[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
+#[reflect(Component, Clone, Debug, Default, PartialEq)]
+pub struct Motion {
+    /// The current step's length, or 0 at rest, and how much of it is behind.
+    pub(super) length: u64,
+    pub(super) done: u64,
+    /// Travel that was left over when the unit last had to stop for a frame.
+    pub(super) carry: u64,
+    /// The step's ends in world space.
+    pub(super) from: Vec2,
+    pub(super) to: Vec2,
+    /// World units for each tile of travel.
+    pub(super) scale: f32,
+    /// The translation that the plugin last saw or wrote.
+    pub(super) shown: Option<Vec2>,
+    pub(super) heading: Vec2,
+    pub(super) speed: f32,
+    pub(super) progress: f32,
+}
+
+impl Motion {
+    /// The direction of travel in world space, of length 1. It is kept at rest, and is zero only
+    /// before the first step.
+    pub fn heading(&self) -> Vec2 {
+        self.heading
+    }
+
+    /// World units a second. For a [steering](crate::PathFollower::steering) follower, the
+    /// velocity that it wants.
+    pub fn velocity(&self) -> Vec2 {
+        self.heading * self.speed
+    }
+
+    /// How much of the current step is done, from 0 to 1.
+    pub fn progress(&self) -> f32 {
+        self.progress
+    }
+
+    /// Whether the unit is under way, rather than idle, waiting or paused.
+    pub fn is_moving(&self) -> bool {
+        self.speed > 0.0
+    }
+
+    /// Whether the game has moved the unit since the plugin did.
+    #[inline]
+    pub(crate) fn is_displaced(&self, transform: &Transform) -> bool {
+        self.shown != Some(transform.translation.truncate())
+    }
+
+    /// Puts the unit `fraction` of the way between two world positions.
+    pub(crate) fn show(
+        &mut self,
+        transform: &mut Transform,
+        from: Vec2,
+        to: Vec2,
+        fraction: f32,
+        to_parent: Option<&Affine3A>,
+        speed: f32,
+    ) {
+        if (from, to) != (self.from, self.to) {
+            self.set_ends(from, to);
+        }
+        (self.progress, self.speed) = (fraction, speed);
+        self.put(transform, self.translation(to_parent));
+    }
+
+    pub(super) fn set_ends(&mut self, from: Vec2, to: Vec2) {
+        (self.from, self.to) = (from, to);
+        self.heading = (to - from).normalize_or(self.heading);
+    }
+
+    /// Where the unit is, in its parent's space.
+    #[inline]
+    pub(super) fn translation(&self, to_parent: Option<&Affine3A>) -> Vec2 {
+        let world = self.from + (self.to - self.from) * self.progress;
+        to_parent.map_or(world, |space| {
+            space.transform_point3(world.extend(0.0)).truncate()
+        })
+    }
+
+    #[inline]
+    pub(super) fn put(&mut self, transform: &mut Transform, translation: Vec2) {
+        // A parent scaled to nothing has no space to move in.
+        if translation.is_finite() {
+            transform.translation = translation.extend(transform.translation.z);
+        }
+        self.shown = Some(transform.translation.truncate());
+    }
+
+    /// Takes the progress from the integers.
+    #[inline]
+    pub(super) fn measure(&mut self) {
+        // Signed conversions are one instruction each, and a length is far below 2^63.
+        self.progress = self.done as i64 as f32 / self.length.max(1) as i64 as f32;
+    }
+
+    pub(super) fn stop(&mut self) {
+        (self.length, self.done, self.progress, self.speed) = (0, 0, 0.0, 0.0);
+    }
+}

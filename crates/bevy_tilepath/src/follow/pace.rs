@@ -1,0 +1,60 @@
+//! Distance and time as integers, so that every machine walks alike.
+
+use bevy::prelude::*;
+use bevy_ecs_tilemap::prelude::TilePos;
+use tilepath::Weight;
+
+use crate::map::{self, MapGeometry};
+
+/// One tile of travel.
+pub(crate) const TILE: u64 = 1 << 32;
+
+/// Lengths are rounded to this part of a tile, which absorbs the rounding of a map's transform.
+const GRAIN: f32 = 4096.0;
+
+/// A speed's fractional bits.
+const SPEED_BITS: u32 = 24;
+
+/// The time that one run of the schedule covers, in 2^-32 seconds.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Tick(u64);
+
+impl Tick {
+    pub fn of(time: &Time) -> Self {
+        // Rounding up keeps a walk of exactly so many frames from taking one more.
+        let fixed = (time.delta().as_nanos() << 32).div_ceil(1_000_000_000);
+        Self(u64::try_from(fixed).unwrap_or(u64::MAX))
+    }
+
+    /// The distance covered at this many tiles a second; none if that is negative or NaN.
+    #[inline]
+    pub(super) fn travel(self, speed: f32) -> u64 {
+        let speed = (speed * (1u32 << SPEED_BITS) as f32) as u64;
+        let travel = (u128::from(self.0) * u128::from(speed)) >> SPEED_BITS;
+        u64::try_from(travel).unwrap_or(u64::MAX)
+    }
+}
+
+/// The length of a step between two tiles of one map.
+pub(crate) fn step_length(geometry: &MapGeometry, from: TilePos, to: TilePos) -> u64 {
+    let across = lattice(geometry, to) - lattice(geometry, from);
+    length_of(
+        geometry,
+        geometry.lattice_to_world().transform_vector2(across),
+    )
+}
+
+/// The length of a move in world space. It is never zero.
+pub(super) fn length_of(geometry: &MapGeometry, world: Vec2) -> u64 {
+    let grains = (world.length() / geometry.step_length() * GRAIN).round() as u32;
+    u64::from(grains.max(1)) * (TILE / GRAIN as u64)
+}
+
+/// The length that a step seems to have on terrain of this cost.
+pub(crate) fn slowed(length: u64, weight: Weight) -> u64 {
+    ((length as f64 * weight.as_f64()) as u64).max(1)
+}
+
+pub(super) fn lattice(geometry: &MapGeometry, tile: TilePos) -> Vec2 {
+    IVec2::from(geometry.topology().lattice(map::cell(tile))).as_vec2()
+}

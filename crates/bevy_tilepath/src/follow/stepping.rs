@@ -1,0 +1,260 @@
+//! What a follower does between two strides.
+
+use bevy::prelude::*;
+use tilepath::{Corners, Goal, Request, Work};
+
+use super::pace::{TILE, slowed};
+use super::stance::stride_toward;
+use super::walker::{Ground, WalkerItem};
+use crate::request::{
+    LinkReached, MapTile, PathStep, Stance, Stride, TileEntered, arrive, jump, replan,
+};
+
+/// The most that a unit without a path searches for the way out of a wall.
+const ESCAPE_WORK: Work = Work(20_000);
+
+/// What came of looking for the next stride.
+enum Next {
+    /// The unit is striding, or has moved on without using any travel.
+    Go,
+    Stop,
+}
+
+impl WalkerItem<'_, '_> {
+    /// Takes up a path that may start behind the unit, or off it.
+    pub fn join_path(&mut self, ground: &mut Ground) {
+        let Some(cursor) = &self.cursor else { return };
+        let (path, reached) = (cursor.path().clone(), cursor.reached());
+        let Some(first) = cursor.last_waypoint() else {
+            return;
+        };
+        let resized = self.footing.profile.size() != path.profile().size();
+        self.footing.profile = path.profile().clone();
+        let mut index = self.index_on_path().filter(|_| !resized);
+        if path.has_named_start() && reached == 0 && index != Some(0) {
+            self.stand_at(Stance::centered(first.map_tile()), ground);
+            self.footing.entered = self.footing.tile();
+            self.show(ground);
+            index = Some(0);
+        } else if index.is_none()
+            && (resized || self.footing.tile().map(|at| at.map) != Some(first.map))
+        {
+            self.stand_where_shown(Some(first.map), ground);
+            self.footing.entered = self.footing.tile();
+            index = self.index_on_path();
+        }
+        let (Some(mut index), Some(stride)) = (index, self.footing.stride) else {
+            return self.lose_path(ground);
+        };
+        let leads_back = |step: PathStep| {
+            Stance::centered(step.map_tile()) == stride.from && jump(&ground.atlas, &step).is_none()
+        };
+        if self.motion.length > 0
+            && !path.route().is_smoothed()
+            && path.step(index + 1).is_some_and(leads_back)
+        {
+            self.turn_back();
+            index += 1;
+        }
+        if let Some(cursor) = &mut self.cursor {
+            cursor.aim_at(index);
+        }
+    }
+
+    fn index_on_path(&self) -> Option<usize> {
+        let here = self.footing.tile()?;
+        self.cursor
+            .as_ref()?
+            .find_ahead(|step| step.map_tile() == here)
+    }
+
+    /// Spends `travel` on strides, and returns what is left if the unit has to stop.
+    pub fn advance(&mut self, mut travel: u64, ground: &mut Ground) -> u64 {
+        loop {
+            let motion = &mut *self.motion;
+            if motion.length > 0 {
+                let rest = motion.length - motion.done;
+                if travel < rest {
+                    motion.done += travel;
+                    return 0;
+                }
+                travel -= rest;
+                self.end_stride(ground);
+            }
+            if let Next::Stop = self.begin_stride(travel > 0, ground) {
+                return travel;
+            }
+        }
+    }
+
+    /// Writes the `Transform`, without marking it as changed if it is right already.
+    pub fn show(&mut self, ground: &Ground) {
+        self.motion.measure();
+        let translation = self.motion.translation(ground.parents.of(self.child_of));
+        if self.motion.shown != Some(translation) || self.motion.is_displaced(&self.transform) {
+            self.motion.put(&mut self.transform, translation);
+        }
+    }
+
+    fn end_stride(&mut self, ground: &mut Ground) {
+        self.motion.stop();
+        self.motion.from = self.motion.to;
+        let footing = &mut *self.footing;
+        let Some(stride) = &mut footing.stride else {
+            return;
+        };
+        stride.from = stride.to;
+        let tile = stride.to.at;
+        if footing.entered.replace(tile) != Some(tile) && ground.observed.tile_entered {
+            ground.commands.trigger(TileEntered::new(self.entity, tile));
+        }
+    }
+
+    /// With no travel left a unit may still arrive, but commits itself to no further stride.
+    fn begin_stride(&mut self, can_move: bool, ground: &mut Ground) -> Next {
+        let Some(Stride { to: here, .. }) = self.footing.stride else {
+            return Next::Stop;
+        };
+        let next = self
+            .cursor
+            .as_ref()
+            .and_then(|cursor| cursor.next_waypoint());
+        let is_held = self.cursor.as_ref().is_some_and(|cursor| cursor.unverified);
+        let Some(next) = next.filter(|_| !is_held) else {
+            if can_move && self.footing.at_link.is_some() {
+                self.footing.at_link = None;
+            }
+            return self.leave_wall(here, can_move, ground);
+        };
+        let is_on_it = next.map_tile() == here.at;
+        if is_on_it && (here.is_centered() || self.can_skip_center(ground)) {
+            return self.pass_waypoint(ground);
+        }
+        if !can_move {
+            return Next::Stop;
+        }
+        let waited_at = self.footing.at_link.take();
+        if let Some(link) = jump(&ground.atlas, &next).filter(|_| !is_on_it) {
+            return self.take_link(link, waited_at, here.at, next.map_tile(), ground);
+        }
+        let mut end = Some(Stance::centered(next.map_tile()));
+        if self.is_on_smoothed_path() && next.link.is_none() {
+            let size = self.footing.profile.size();
+            let map = ground.maps.geometry(next.map);
+            end = map.and_then(|map| stride_toward(here, next.map_tile(), map, size));
+        }
+        match end {
+            Some(end) => self.stride(here, end, ground),
+            None => {
+                self.lose_path(ground);
+                Next::Stop
+            }
+        }
+    }
+
+    fn pass_waypoint(&mut self, ground: &mut Ground) -> Next {
+        let Some(cursor) = &mut self.cursor else {
+            return Next::Stop;
+        };
+        cursor.advance();
+        if !cursor.is_finished() {
+            return Next::Go;
+        }
+        let (entity, partial) = (self.entity, cursor.path().is_partial());
+        ground
+            .commands
+            .queue(move |world: &mut World| arrive(world, entity, partial));
+        Next::Stop
+    }
+
+    /// Whether the unit can head for the following tile from anywhere on this one.
+    fn can_skip_center(&self, ground: &Ground) -> bool {
+        let following = self
+            .cursor
+            .as_ref()
+            .and_then(|cursor| cursor.remaining().nth(1));
+        following.is_some_and(|step| jump(&ground.atlas, &step).is_none())
+            && self.footing.profile.corners() == Corners::Never
+            && !self.is_on_smoothed_path()
+    }
+
+    /// The unit stops for a frame at the entrance, so that an observer can pause it.
+    fn take_link(
+        &mut self,
+        link: Entity,
+        waited_at: Option<Entity>,
+        from: MapTile,
+        to: MapTile,
+        ground: &mut Ground,
+    ) -> Next {
+        if waited_at == Some(link) {
+            self.stand_at(Stance::centered(to), ground);
+            self.end_stride(ground);
+            return Next::Go;
+        }
+        self.footing.at_link = Some(link);
+        if self.follower.waits_at_links() {
+            self.follower.pause();
+        }
+        ground.commands.trigger(LinkReached {
+            entity: self.entity,
+            link,
+            from,
+            to,
+        });
+        Next::Stop
+    }
+
+    fn stride(&mut self, from: Stance, to: Stance, ground: &Ground) -> Next {
+        if ground.maps.ready(to.at.map).is_err() {
+            return Next::Stop;
+        }
+        self.footing.stride = Some(Stride { from, to });
+        let Some(mut length) = self.place_stride(ground) else {
+            self.footing.stride = Some(Stride { from, to: from });
+            return Next::Stop;
+        };
+        if self.follower.is_slowed_by_terrain() {
+            let place = to.at.place();
+            let view = ground.atlas.view(place.map, &self.footing.profile);
+            let weight = view.and_then(|view| view.weight(place.cell));
+            length = weight.map_or(length, |weight| slowed(length, weight));
+        }
+        let motion = &mut *self.motion;
+        motion.length = length;
+        motion.scale = motion.from.distance(motion.to) * (TILE as f32 / length as f32);
+        Next::Go
+    }
+
+    /// Walks a unit that has no path, and none on its way, towards the nearest open tile.
+    fn leave_wall(&mut self, here: Stance, can_move: bool, ground: &mut Ground) -> Next {
+        let is_pending = self.state.is_some_and(|state| state.waiting().is_some());
+        if !self.footing.buried || !can_move || is_pending || self.cursor.is_some() {
+            return Next::Stop;
+        }
+        let start = here.at.place();
+        let request = Request::new(start, Goal::away_from([start], 1))
+            .with_profile(self.footing.profile.clone())
+            .with_max_work(ESCAPE_WORK)
+            .escaping_walls();
+        let escapes = self.state.is_none_or(|state| state.escapes_walls());
+        let is_open = |atlas: &tilepath::Atlas| {
+            let view = atlas.view(start.map, &self.footing.profile);
+            view.is_some_and(|view| view.is_open(start.cell))
+        };
+        let way_out =
+            (escapes && !is_open(&ground.atlas)).then(|| ground.atlas.find_path(&request));
+        if let Some(step) = way_out.and_then(|path| path.ok()?.step(1)) {
+            return self.stride(here, Stance::centered(MapTile::of(step.place)), ground);
+        }
+        self.footing.buried = false;
+        if escapes {
+            // What failed from inside the wall may succeed from here.
+            let entity = self.entity;
+            ground
+                .commands
+                .queue(move |world: &mut World| replan(world, entity));
+        }
+        Next::Stop
+    }
+}

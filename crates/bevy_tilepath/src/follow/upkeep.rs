@@ -1,0 +1,80 @@
+//! Keeps a follower's other components, and its request, in step with its settings.
+
+use bevy::ecs::entity_disabling::Disabled;
+use bevy::ecs::world::DeferredWorld;
+use bevy::prelude::*;
+
+use super::follower::PathFollower;
+use super::motion::Motion;
+use crate::compat::{OnAdd, OnInsert, OnRemove};
+use crate::request::{Footing, PathError, PathResult, Steered, fail, replan};
+
+pub(super) fn register(app: &mut App) {
+    app.add_observer(fit_footing)
+        .add_observer(drop_footing)
+        .add_observer(shake_enabled)
+        .add_observer(|event: OnAdd<Steered>, world: DeferredWorld| unsettle(world, event.entity))
+        .add_observer(|event: OnRemove<Steered>, world: DeferredWorld| {
+            unsettle(world, event.entity)
+        });
+}
+
+fn fit_footing(event: OnInsert<PathFollower>, mut world: DeferredWorld) {
+    let follower = world.get::<PathFollower>(event.entity);
+    let steers = follower.is_some_and(PathFollower::steers);
+    let has_footing = world.get::<Footing>(event.entity).is_some();
+    let mut commands = world.commands();
+    match (steers, has_footing) {
+        (false, false) => commands
+            .entity(event.entity)
+            .try_insert_if_new(Footing::default()),
+        (true, true) => commands.entity(event.entity).try_remove::<Footing>(),
+        _ => return,
+    };
+}
+
+fn drop_footing(event: OnRemove<PathFollower>, mut world: DeferredWorld) {
+    if let Some(mut motion) = world.get_mut::<Motion>(event.entity) {
+        *motion = Motion::default();
+    }
+    if let Ok(mut entity) = world.commands().get_entity(event.entity) {
+        entity.try_remove::<Footing>();
+    }
+}
+
+/// A unit that was disabled has missed the edits around it.
+fn shake_enabled(event: OnRemove<Disabled>, mut world: DeferredWorld) {
+    if world.get::<Footing>(event.entity).is_some()
+        && let Some(mut transform) = world.get_mut::<Transform>(event.entity)
+    {
+        transform.set_changed();
+    }
+}
+
+/// A unit that joins or leaves a crowd finds its footing anew.
+fn unsettle(mut world: DeferredWorld, entity: Entity) {
+    if let Some(mut footing) = world.get_mut::<Footing>(entity) {
+        (footing.stride, footing.at_link) = (None, None);
+    }
+}
+
+/// Fails the request of a follower whose speed is unusable, and retries it once that is mended.
+pub(super) fn check_speeds(
+    units: Query<
+        (Entity, &PathFollower, &PathResult),
+        Or<(Changed<PathFollower>, Changed<PathResult>)>,
+    >,
+    mut commands: Commands,
+) {
+    for (entity, follower, result) in &units {
+        match (follower.has_valid_speed(), result.path()) {
+            (false, Ok(_)) => {
+                commands.queue(move |world: &mut World| fail(world, entity, PathError::BadSpeed));
+            }
+            (true, Err(PathError::BadSpeed)) => {
+                commands.queue(move |world: &mut World| replan(world, entity));
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,180 @@
+//! One follower, and how it keeps its footing when the world changes around it.
+
+use bevy::ecs::query::QueryData;
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+
+use super::follower::PathFollower;
+use super::motion::Motion;
+use super::pace::length_of;
+use super::parents::{ParentSpaces, to_world};
+use super::stance::{across, position_of, stance_at};
+use crate::budget::Allowance;
+use crate::map::{NavAtlas, NavMaps, Unresolved};
+use crate::request::{
+    Footing, Observed, PathCursor, PathResult, RequestState, Stance, Stride, invalidate,
+    prepare_view,
+};
+
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub(super) struct Walker {
+    pub entity: Entity,
+    pub follower: &'static mut PathFollower,
+    pub motion: &'static mut Motion,
+    pub transform: &'static mut Transform,
+    pub child_of: Option<&'static ChildOf>,
+    pub footing: &'static mut Footing,
+    pub cursor: Option<&'static mut PathCursor>,
+    pub state: Option<&'static RequestState>,
+    pub result: Option<&'static PathResult>,
+}
+
+/// The world as a follower meets it.
+#[derive(SystemParam)]
+pub(super) struct Ground<'w, 's> {
+    pub maps: NavMaps<'w, 's>,
+    pub atlas: ResMut<'w, NavAtlas>,
+    pub allowance: ResMut<'w, Allowance>,
+    pub parents: Res<'w, ParentSpaces>,
+    pub observed: Res<'w, Observed>,
+    pub commands: Commands<'w, 's>,
+}
+
+impl WalkerItem<'_, '_> {
+    /// Finds the unit again if the game has moved it, and plans anew if it is on another tile.
+    pub fn notice_move(&mut self, ground: &mut Ground) {
+        // At a link the game may play any animation.
+        if !self.motion.is_displaced(&self.transform) || self.footing.at_link.is_some() {
+            return;
+        }
+        let (before, was_shown) = (self.footing.stride, self.motion.shown.is_some());
+        let on_path = self
+            .cursor
+            .as_ref()
+            .and_then(|cursor| cursor.last_waypoint());
+        let map = before
+            .map(|stride| stride.to.at.map)
+            .or(on_path.map(|step| step.map));
+        if map.is_some_and(|map| ground.is_loading(map)) {
+            return;
+        }
+        let now = self.stand_where_shown(map, ground);
+        let has_left = match (before, now) {
+            (Some(Stride { from, to }), Some(now)) => now.at != from.at && now.at != to.at,
+            (Some(_), None) => true,
+            // A failure is worth another try; a path is joined when the unit next moves.
+            (None, _) => was_shown && self.cursor.is_none() && self.result.is_some(),
+        };
+        if has_left {
+            self.footing.entered = now.map(|stance| stance.at);
+            self.lose_path(ground);
+        }
+    }
+
+    /// Comes to rest on `map`, under the unit's `Transform`.
+    pub fn stand_where_shown(&mut self, map: Option<Entity>, ground: &Ground) -> Option<Stance> {
+        let position = to_world(&self.transform, ground.parents.of(self.child_of));
+        let size = self.footing.profile.size();
+        let stance = map.and_then(|map| stance_at(position, map, ground.maps.geometry(map)?, size));
+        self.footing.stride = stance.map(|at| Stride { from: at, to: at });
+        self.motion.stop();
+        (self.motion.from, self.motion.to) = (position, position);
+        self.motion.shown = Some(self.transform.translation.truncate());
+        stance
+    }
+
+    /// Comes to rest at `stance`, wherever the unit was.
+    pub fn stand_at(&mut self, stance: Stance, ground: &Ground) {
+        self.footing.stride = Some(Stride {
+            from: stance,
+            to: stance,
+        });
+        self.motion.stop();
+        self.place_stride(ground);
+    }
+
+    pub fn lose_path(&mut self, ground: &mut Ground) {
+        if let Some(cursor) = &mut self.cursor {
+            cursor.unverified = true;
+        }
+        let entity = self.entity;
+        ground
+            .commands
+            .queue(move |world: &mut World| invalidate(world, entity));
+    }
+
+    /// Works out where the stride's ends are in the world, and returns the length between them.
+    pub fn place_stride(&mut self, ground: &Ground) -> Option<u64> {
+        let Stride { from, to } = self.footing.stride?;
+        let size = self.footing.profile.size();
+        let map = ground.maps.geometry(to.at.map)?;
+        let end = position_of(to, map, size);
+        let (start, line) = if from.at.map == to.at.map {
+            let line = map
+                .lattice_to_world()
+                .transform_vector2(across(from, to, map));
+            (position_of(from, map, size), line)
+        } else {
+            let start = position_of(from, ground.maps.geometry(from.at.map)?, size);
+            (start, end - start)
+        };
+        self.motion.set_ends(start, end);
+        Some(length_of(map, line))
+    }
+
+    /// Goes back along the stride.
+    pub fn turn_back(&mut self) {
+        if let Some(Stride { from, to }) = &mut self.footing.stride {
+            core::mem::swap(from, to);
+        }
+        let motion = &mut *self.motion;
+        motion.done = motion.length - motion.done;
+        motion.set_ends(motion.to, motion.from);
+        motion.measure();
+    }
+
+    /// Turns back from a step that has been blocked, and notes whether the unit has been built on.
+    pub fn check_step(&mut self, ground: &mut Ground) {
+        let Some(Stride { from, to }) = self.footing.stride else {
+            return;
+        };
+        let (profile, map) = (&self.footing.profile, to.at.map);
+        if prepare_view(&mut ground.atlas, &mut ground.allowance, map, profile) != Ok(true) {
+            return;
+        }
+        let atlas = &*ground.atlas;
+        let is_open = |stance: Stance| {
+            let place = stance.at.place();
+            let view = atlas.view(place.map, profile);
+            view.is_some_and(|view| view.is_open(place.cell))
+        };
+        let (can_return, can_stand) = (is_open(from), is_open(to));
+        // Only a whole step between two centres is one that the map has a rule for.
+        let is_whole = from.is_centered() && to.is_centered() && from.at.map == map && from != to;
+        let is_barred = is_whole
+            && 2 * self.motion.done < self.motion.length
+            && !self.is_on_smoothed_path()
+            && (atlas.step_cost(profile, from.at.place(), to.at.place(), None)).is_none();
+        let turns = can_return && self.motion.length > 0 && (!can_stand || is_barred);
+        let buried = !can_stand && !turns;
+        if self.footing.buried != buried {
+            self.footing.buried = buried;
+        }
+        if turns {
+            self.turn_back();
+            self.lose_path(ground);
+        }
+    }
+
+    pub fn is_on_smoothed_path(&self) -> bool {
+        let cursor = self.cursor.as_ref();
+        cursor.is_some_and(|cursor| cursor.path().route().is_smoothed())
+    }
+}
+
+impl Ground<'_, '_> {
+    pub fn is_loading(&self, map: Entity) -> bool {
+        matches!(self.maps.ready(map), Err(Unresolved::Loading(..)))
+    }
+}

@@ -1,0 +1,110 @@
+//! The plugin and its settings.
+
+use core::time::Duration;
+
+use bevy::diagnostic::{Diagnostic, DiagnosticPath, Diagnostics, RegisterDiagnostic};
+use bevy::ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
+use bevy::prelude::*;
+
+use crate::budget::FrameBudget;
+use crate::request::{PathStats, ThreadLimit};
+use crate::sets::TilePathSystems;
+use crate::{follow, map, request};
+
+/// Adds pathfinding and path following. It needs no window and adds no other plugin.
+#[derive(Clone, Debug)]
+pub struct TilePathPlugin {
+    schedule: InternedScheduleLabel,
+    budget: FrameBudget,
+    threads: Option<usize>,
+}
+
+impl Default for TilePathPlugin {
+    /// Runs in `Update`, and searches for at most 2 ms a frame.
+    fn default() -> Self {
+        Self {
+            schedule: Update.intern(),
+            budget: FrameBudget::default(),
+            threads: None,
+        }
+    }
+}
+
+impl TilePathPlugin {
+    /// The diagnostic for the number of pending requests.
+    pub const QUEUE_LENGTH: DiagnosticPath = DiagnosticPath::const_new("tilepath/queue_length");
+    /// The diagnostic for the number of requests answered in a frame.
+    pub const SEARCHES: DiagnosticPath = DiagnosticPath::const_new("tilepath/searches");
+    /// The diagnostic for the milliseconds spent on searching in a frame.
+    pub const SEARCH_TIME: DiagnosticPath = DiagnosticPath::const_new("tilepath/search_time");
+
+    /// Runs in `FixedUpdate`, with results and positions that depend only on the maps, the orders
+    /// and the tick. A unit of work is about one expanded node; 20,000 take one or two milliseconds.
+    pub fn lockstep(work_per_tick: u64) -> Self {
+        Self {
+            budget: FrameBudget::Lockstep {
+                work: work_per_tick,
+            },
+            ..Self::default().in_schedule(FixedUpdate)
+        }
+    }
+
+    /// Runs the [`TilePathSystems`] in another schedule.
+    #[must_use]
+    pub fn in_schedule(mut self, schedule: impl ScheduleLabel) -> Self {
+        self.schedule = schedule.intern();
+        self
+    }
+
+    /// Sets the time a frame for searches, indexes and first loads. The [`FrameBudget`] resource
+    /// changes it later.
+    #[must_use]
+    pub fn with_budget(mut self, time: Duration) -> Self {
+        self.budget = FrameBudget::Time(time);
+        self
+    }
+
+    /// Searches on at most this many threads. The default is all of Bevy's compute pool and the
+    /// calling thread.
+    #[must_use]
+    pub fn with_threads(mut self, threads: usize) -> Self {
+        self.threads = Some(threads);
+        self
+    }
+}
+
+impl Plugin for TilePathPlugin {
+    fn build(&self, app: &mut App) {
+        use TilePathSystems::{Follow, Invalidate, Search, Sync};
+        if !app.world().contains_resource::<FrameBudget>() {
+            app.insert_resource(self.budget);
+        }
+        app.insert_resource(ThreadLimit(self.threads))
+            .configure_sets(self.schedule, (Sync, Invalidate, Search, Follow).chain())
+            .add_systems(
+                self.schedule,
+                (
+                    PathStats::begin_run.before(Sync),
+                    PathStats::end_run.after_ignore_deferred(Follow),
+                ),
+            )
+            .register_diagnostic(Diagnostic::new(Self::QUEUE_LENGTH))
+            .register_diagnostic(Diagnostic::new(Self::SEARCHES))
+            .register_diagnostic(Diagnostic::new(Self::SEARCH_TIME).with_suffix("ms"))
+            .add_systems(Last, record_diagnostics);
+        map::register(app, self.schedule);
+        #[cfg(any(feature = "tiled", feature = "ldtk"))]
+        crate::editors::register(app, self.schedule);
+        request::register(app, self.schedule);
+        follow::register(app, self.schedule);
+    }
+}
+
+fn record_diagnostics(mut stats: ResMut<PathStats>, mut diagnostics: Diagnostics) {
+    let searches = stats.end_frame();
+    diagnostics.add_measurement(&TilePathPlugin::QUEUE_LENGTH, || stats.pending() as f64);
+    diagnostics.add_measurement(&TilePathPlugin::SEARCHES, || searches.into());
+    diagnostics.add_measurement(&TilePathPlugin::SEARCH_TIME, || {
+        stats.search_time().as_secs_f64() * 1000.0
+    });
+}

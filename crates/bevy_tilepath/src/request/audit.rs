@@ -1,0 +1,69 @@
+//! Checks the paths that an edit may have blocked, and those that were loaded.
+
+use bevy::platform::time::Instant;
+use bevy::prelude::*;
+
+use super::cursor::PathCursor;
+use super::ledger::Ledger;
+use super::state::in_serial_order;
+use super::transition::invalidate;
+use super::views::{insist_on_view, prepare_view};
+use crate::budget::Allowance;
+use crate::map::{NavAtlas, NavMaps, Unresolved};
+
+pub(super) fn audit_paths(
+    mut cursors: Query<&mut PathCursor>,
+    mut ledger: ResMut<Ledger>,
+    mut atlas: ResMut<NavAtlas>,
+    mut allowance: ResMut<Allowance>,
+    maps: NavMaps,
+    mut commands: Commands,
+) {
+    if ledger.suspects.is_empty() {
+        return;
+    }
+    let (began, time_left) = (Instant::now(), allowance.time_left());
+    let mut suspects = core::mem::take(&mut ledger.suspects);
+    suspects.sort_unstable();
+    suspects.dedup();
+    let mut blocked = Vec::new();
+    for entity in suspects {
+        let Ok(mut cursor) = cursors.get_mut(entity) else {
+            continue;
+        };
+        let (path, reached) = (cursor.path(), cursor.reached());
+        let here = cursor
+            .last_waypoint()
+            .map_or(path.start().map, |step| step.map);
+        let loading = |map| matches!(maps.ready(map), Err(Unresolved::Loading(..)));
+        let verdict = if loading(here) || loading(path.end().map) {
+            None
+        } else {
+            let is_first_to_wait = ledger.suspects.is_empty();
+            let prepare = if is_first_to_wait {
+                insist_on_view
+            } else {
+                prepare_view
+            };
+            match prepare(&mut atlas, &mut allowance, here, path.profile()) {
+                Ok(ready) => ready.then(|| path.is_walkable(&atlas, reached)),
+                Err(_) => Some(false),
+            }
+        };
+        match verdict {
+            Some(true) => ledger.watch(entity, path, &atlas),
+            Some(false) => blocked.push(entity),
+            None => ledger.suspects.push(entity),
+        }
+        if cursor.unverified != verdict.is_none() {
+            cursor.unverified = verdict.is_none();
+        }
+    }
+    commands.queue(|world: &mut World| {
+        for entity in in_serial_order(world, blocked) {
+            invalidate(world, entity);
+        }
+    });
+    let charged = time_left.saturating_sub(allowance.time_left());
+    allowance.spend_time(began.elapsed().saturating_sub(charged));
+}

@@ -1,0 +1,84 @@
+//! Where the units that the plugin moves are standing, which is where their plans start.
+
+use bevy::ecs::entity::MapEntities;
+use bevy::prelude::*;
+use tilepath::Profile;
+
+use super::location::MapTile;
+
+/// The step that a [`PathFollower`](crate::PathFollower) is taking. The plugin adds it; it is
+/// public so that a save can list it.
+#[derive(Component, Clone, Debug, Default, Reflect)]
+#[reflect(opaque, Component, Clone, Debug, Default)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    reflect(Serialize, Deserialize)
+)]
+pub struct Footing {
+    /// `None` before the first path, and off the map.
+    #[entities]
+    pub(crate) stride: Option<Stride>,
+    /// The profile of the last path.
+    pub(crate) profile: Profile,
+    /// The last tile for which `TileEntered` was due.
+    #[entities]
+    pub(crate) entered: Option<MapTile>,
+    /// The link at whose entrance the unit is waiting.
+    #[entities]
+    pub(crate) at_link: Option<Entity>,
+    /// The unit may be standing in a wall.
+    pub(crate) buried: bool,
+}
+
+/// A straight move of at most one tile. At rest, both ends are equal.
+#[derive(Clone, Copy, Debug, PartialEq, MapEntities)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Stride {
+    #[entities]
+    pub from: Stance,
+    #[entities]
+    pub to: Stance,
+}
+
+/// A point on a map, in terms that stay true when the map moves.
+#[derive(Clone, Copy, Debug, PartialEq, MapEntities)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Stance {
+    #[entities]
+    pub at: MapTile,
+    /// From the tile's centre, in lattice coordinates.
+    pub offset: Vec2,
+}
+
+impl Stance {
+    pub fn centered(at: MapTile) -> Self {
+        Self {
+            at,
+            offset: Vec2::ZERO,
+        }
+    }
+
+    pub fn is_centered(&self) -> bool {
+        self.offset == Vec2::ZERO
+    }
+}
+
+impl Footing {
+    /// The tile that the unit stands on or is entering.
+    pub fn tile(&self) -> Option<MapTile> {
+        self.stride.map(|stride| stride.to.at)
+    }
+}
+
+/// Marks a unit that a crowd moves, and that may therefore leave its path.
+#[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
+#[reflect(Component, Default)]
+pub(crate) struct Steered {
+    /// The tile that it stands on or is entering.
+    #[entities]
+    pub place: Option<MapTile>,
+    /// Tiles that its next plan avoids if it can.
+    #[entities]
+    pub avoid: Vec<MapTile>,
+}

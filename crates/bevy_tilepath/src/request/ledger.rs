@@ -1,0 +1,99 @@
+//! Which requests need attention, and when. All of it can be rebuilt from the components.
+
+use bevy::ecs::entity::EntityHashSet;
+use bevy::prelude::*;
+use tilepath::{Atlas, Change, Watchlist};
+
+use super::goal::Goal;
+use super::order::Order;
+use super::path::TilePath;
+use super::result::PathResult;
+
+#[derive(Resource, Default)]
+pub(super) struct Ledger {
+    /// Entities whose request or result the game has touched, or that were loaded.
+    pub inbox: Vec<Entity>,
+    /// Set while the plugin itself replaces a result, which then need not pass through the inbox.
+    pub delivering: bool,
+    /// Paths to check against the maps.
+    pub suspects: Vec<Entity>,
+    /// Pending requests that wait for a map or a flow field.
+    pub parked: EntityHashSet,
+    /// Answered requests whose target can move.
+    pub chasers: EntityHashSet,
+    /// Answered requests that a change to any map may improve.
+    pub hopefuls: EntityHashSet,
+    /// A hopeful was added whose answer may be older than the maps.
+    pub hopefuls_stale: bool,
+    watched: EntityHashSet,
+    watchlist: Watchlist,
+}
+
+impl Ledger {
+    /// Notes the reasons for which an answered request may need another answer.
+    pub fn file(&mut self, entity: Entity, order: &Order, goal: usize, result: &PathResult) {
+        let goal = order.goals.get(goal);
+        if goal.is_some_and(Goal::is_chase) {
+            self.chasers.insert(entity);
+        }
+        let hopeful = match result.path() {
+            Ok(path) => order.kept_cheapest || (order.retried && path.is_partial()),
+            Err(error) => order.retried || error.is_transient(),
+        };
+        if hopeful || goal.is_some_and(|goal| goal.field.is_some()) {
+            self.hopefuls.insert(entity);
+        }
+    }
+
+    pub fn watch(&mut self, entity: Entity, path: &TilePath, atlas: &Atlas) {
+        if self.watched.insert(entity) {
+            let id = entity.to_bits();
+            self.watchlist
+                .insert(id, path.route(), path.profile(), atlas);
+        }
+    }
+
+    pub fn forget(&mut self, entity: Entity) {
+        if self.watched.remove(&entity) {
+            self.watchlist.remove(entity.to_bits());
+        }
+        self.parked.remove(&entity);
+        self.chasers.remove(&entity);
+        self.hopefuls.remove(&entity);
+    }
+
+    /// Suspects the paths that these changes may have blocked; all of them if the changes are lost.
+    pub fn suspect(&mut self, changes: Option<impl Iterator<Item = Change>>) {
+        let Some(changes) = changes else {
+            self.suspects.extend(self.watched.iter());
+            return;
+        };
+        let mut touched = Vec::new();
+        for change in changes {
+            self.watchlist.touched(change, &mut touched);
+            // Many edits at once touch the same paths over and over.
+            if touched.len() > 4 * self.watched.len() {
+                touched.sort_unstable();
+                touched.dedup();
+            }
+        }
+        let entities = touched.into_iter().filter_map(Entity::try_from_bits);
+        self.suspects.extend(entities);
+    }
+
+    /// Gives back the memory that a burst of requests took.
+    pub fn shrink(&mut self) {
+        let sets = [
+            &mut self.parked,
+            &mut self.chasers,
+            &mut self.hopefuls,
+            &mut self.watched,
+        ];
+        for set in sets {
+            set.shrink_to_fit();
+        }
+        if self.watched.is_empty() {
+            self.watchlist = Watchlist::default();
+        }
+    }
+}

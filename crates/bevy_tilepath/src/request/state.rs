@@ -1,0 +1,183 @@
+//! What the plugin remembers about a request.
+
+use core::time::Duration;
+use std::sync::Arc;
+
+use bevy::ecs::entity::MapEntities;
+use bevy::prelude::*;
+use tilepath::Work;
+
+use super::location::MapTile;
+use super::order::{Order, map_shared};
+use super::question::Question;
+use crate::map::MapLoading;
+
+/// The plugin's record of an entity's request: why it is pending, and which goal is current.
+#[derive(Component, Clone, Debug, Default, Reflect)]
+#[component(map_entities)]
+#[reflect(opaque, Component, Clone, Debug, Default)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    reflect(Serialize, Deserialize)
+)]
+pub struct RequestState {
+    /// The order that the rest describes.
+    pub(super) order: Option<Arc<Order>>,
+    /// Counts entities in the order of their first request, from 1. It breaks ties in the queue.
+    pub(super) serial: u64,
+    pub(super) answers: u64,
+    /// Grows whenever a search under way would answer the wrong question.
+    pub(super) edition: u64,
+    pub(super) ticket: Option<Ticket>,
+    pub(super) goal_index: usize,
+    /// The last question answered, or the one being answered in lockstep.
+    pub(super) question: Option<Arc<Question>>,
+    pub(super) home: Option<Entity>,
+    /// The last waypoint that the unit reached on an earlier path.
+    pub(super) last_seen: Option<MapTile>,
+    /// The unit has left a start that the order named.
+    pub(super) underway: bool,
+    /// When the last answer was given, and for which version of the maps.
+    pub(super) answered_at: Duration,
+    pub(super) answered_for: u64,
+    /// A chased target has moved since then.
+    pub(super) outdated: bool,
+    pub(super) arrived: bool,
+}
+
+/// A request's claim to be searched.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Ticket {
+    /// The tick on which it joined the queue.
+    pub since: u64,
+    pub waiting: Waiting,
+    pub progress: Option<SearchProgress>,
+}
+
+/// Enough of an unfinished lockstep search to replay it after a load.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct SearchProgress {
+    pub work_done: Work,
+    pub restarts: u32,
+    pub maps_version: u64,
+}
+
+/// What a pending request is waiting for.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum Waiting {
+    /// Its share of the frame budget.
+    Turn,
+    /// A map that is not ready.
+    MapLoading {
+        /// The map.
+        map: Entity,
+        /// What the map is waiting for.
+        reason: MapLoading,
+    },
+    /// Its flow field, which is being built or repaired.
+    FlowField,
+}
+
+impl RequestState {
+    /// What the next answer is waiting for, if one is due. A unit that is chasing, or whose
+    /// request is retried, keeps its old result meanwhile.
+    pub fn waiting(&self) -> Option<&Waiting> {
+        self.ticket.as_ref().map(|ticket| &ticket.waiting)
+    }
+
+    /// The index of the current goal among the request's queued goals.
+    pub fn goal_index(&self) -> usize {
+        self.goal_index
+    }
+
+    /// Where the current goal's targets were when it was last answered.
+    pub fn goal_tiles(&self) -> &[MapTile] {
+        let question = self.question.as_ref();
+        question.map_or(&[], |question| &question.targets.tiles)
+    }
+
+    /// Grows with each new result.
+    pub(crate) fn answers(&self) -> u64 {
+        self.answers
+    }
+
+    /// The unit's place in an order that survives a save.
+    pub(crate) fn serial(&self) -> u64 {
+        self.serial
+    }
+
+    /// The map on which the request's bare tiles lie, once known.
+    pub(crate) fn home(&self) -> Option<Entity> {
+        self.home
+    }
+
+    /// Whether the unit walks out of a wall that is built on it.
+    pub(crate) fn escapes_walls(&self) -> bool {
+        self.order.as_ref().is_none_or(|order| order.escapes_walls)
+    }
+
+    /// The flow field that supplies the current goal.
+    pub(super) fn field(&self) -> Option<Entity> {
+        self.order.as_ref()?.goals.get(self.goal_index)?.field
+    }
+
+    /// Takes up another order, or none. A pending request keeps its place in the queue.
+    pub(super) fn replace_order(&mut self, order: Option<Arc<Order>>) {
+        *self = Self {
+            ticket: self.ticket.take().filter(|_| order.is_some()),
+            order,
+            serial: self.serial,
+            answers: self.answers,
+            edition: self.edition,
+            last_seen: self.last_seen,
+            ..default()
+        };
+        self.abandon_search();
+    }
+
+    pub(super) fn abandon_search(&mut self) {
+        self.edition += 1;
+        if let Some(ticket) = &mut self.ticket {
+            ticket.progress = None;
+        }
+    }
+
+    pub(super) fn take_ticket(&mut self, tick: u64) {
+        self.ticket.get_or_insert(Ticket {
+            since: tick,
+            waiting: Waiting::Turn,
+            progress: None,
+        });
+    }
+}
+
+impl MapEntities for RequestState {
+    fn map_entities<E: EntityMapper>(&mut self, mapper: &mut E) {
+        if let Some(order) = &mut self.order {
+            map_shared(order, mapper);
+        }
+        if let Some(question) = &mut self.question {
+            map_shared(question, mapper);
+        }
+        if let Some(Ticket {
+            waiting: Waiting::MapLoading { map, .. },
+            ..
+        }) = &mut self.ticket
+        {
+            map.map_entities(mapper);
+        }
+        self.home.map_entities(mapper);
+        self.last_seen.map_entities(mapper);
+    }
+}
+
+/// Sorts entities so that their events come in an order that a save and a load do not change.
+pub(crate) fn in_serial_order(world: &World, mut entities: Vec<Entity>) -> Vec<Entity> {
+    entities.sort_by_cached_key(|&entity| world.get(entity).map(RequestState::serial));
+    entities
+}

@@ -1,0 +1,223 @@
+//! The moves that a request makes between pending, answered and arrived.
+//!
+//! Each is applied as a command, so it checks what the entity has become in the meantime.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+
+use super::cursor::PathCursor;
+use super::error::PathError;
+use super::events::{Arrived, PathFailed, PathFound, PathInvalidated};
+use super::footing::{Footing, Steered};
+use super::ledger::Ledger;
+use super::path::TilePath;
+use super::question::Question;
+use super::queue::{PathClock, Queue};
+use super::result::PathResult;
+use super::state::RequestState;
+use super::version::MapsVersion;
+use crate::map::NavAtlas;
+
+/// The followers that have been given a path in this run of the schedule.
+#[derive(Resource, Default)]
+pub(crate) struct NewPaths(pub Vec<Entity>);
+
+/// Asks for another answer. The old one stands until it comes.
+pub(crate) fn replan(world: &mut World, entity: Entity) {
+    let tick = world.resource::<PathClock>().tick;
+    world.resource_scope(|world, mut queue: Mut<Queue>| {
+        if let Some(mut state) = world.get_mut::<RequestState>(entity)
+            && state.order.is_some()
+            && state.ticket.is_none()
+        {
+            state.take_ticket(tick);
+            queue.update(entity, &state);
+        }
+    });
+}
+
+/// Withdraws the result, and any search under way, and asks for another.
+pub(crate) fn invalidate(world: &mut World, entity: Entity) {
+    if withdraw(world, entity) {
+        world.trigger(PathInvalidated { entity });
+    }
+}
+
+/// Makes the request pending, and returns whether it had a path.
+fn withdraw(world: &mut World, entity: Entity) -> bool {
+    let tick = world.resource::<PathClock>().tick;
+    let cursor = world.get::<PathCursor>(entity);
+    let progress = cursor.map(|cursor| (cursor.last_waypoint(), cursor.reached() > 0));
+    let state = world.get_mut::<RequestState>(entity);
+    let Some(mut state) = state.filter(|state| state.order.is_some()) else {
+        return false;
+    };
+    if let Some((step, left_start)) = progress {
+        state.last_seen = step.map(|step| step.map_tile());
+        state.underway |= left_start;
+    }
+    state.abandon_search();
+    state.take_ticket(tick);
+    requeue(world, entity);
+    world.resource_mut::<Ledger>().forget(entity);
+    world
+        .entity_mut(entity)
+        .remove::<(PathResult, PathCursor)>();
+    progress.is_some()
+}
+
+/// Puts the entity where its ticket says in the queue.
+pub(super) fn requeue(world: &mut World, entity: Entity) {
+    world.resource_scope(|world, mut queue: Mut<Queue>| {
+        if let Some(state) = world.get(entity) {
+            queue.update(entity, state);
+        }
+    });
+}
+
+/// Announces that the unit is at the end of its path, and moves on to any queued goal.
+pub(crate) fn arrive(world: &mut World, entity: Entity, partial: bool) {
+    let Some(mut cursor) = world.get_mut::<PathCursor>(entity) else {
+        return;
+    };
+    cursor.seek(usize::MAX);
+    let state = world.get_mut::<RequestState>(entity);
+    let Some(mut state) = state.filter(|state| !state.arrived) else {
+        return;
+    };
+    if state.outdated {
+        // The target has left. The next answer says whether the unit is still near enough.
+        return replan(world, entity);
+    }
+    state.arrived = true;
+    let (goal, order) = (state.goal_index, state.order.clone());
+    let next = order.as_ref().and_then(|order| order.goal_after(goal));
+    world.trigger(Arrived {
+        entity,
+        partial,
+        goal,
+        last: next.is_none(),
+    });
+    // An observer may have given another order.
+    if let Some(next) = next
+        && let Some(mut state) = world.get_mut::<RequestState>(entity)
+        && state.arrived
+    {
+        state.goal_index = next;
+        state.underway = true;
+        withdraw(world, entity);
+    }
+}
+
+/// Fails a request that has a path, for a reason that the search knows nothing of.
+pub(crate) fn fail(world: &mut World, entity: Entity, error: PathError) {
+    if world.get::<PathCursor>(entity).is_some() {
+        deliver(world, entity, None, Err(error));
+    }
+}
+
+/// Gives the entity its answer.
+pub(super) fn deliver(
+    world: &mut World,
+    entity: Entity,
+    question: Option<Arc<Question>>,
+    answer: Result<TilePath, PathError>,
+) {
+    let now = world.resource::<PathClock>().elapsed;
+    let version = world.resource::<MapsVersion>().get();
+    let Ok(mut unit) = world.get_entity_mut(entity) else {
+        return;
+    };
+    let is_news = !repeats(&unit, &answer);
+    let follows = unit.contains::<Footing>();
+    if let Some(mut steered) = unit.get_mut::<Steered>() {
+        steered.avoid.clear();
+    }
+    let Some(mut state) = unit.get_mut::<RequestState>() else {
+        return;
+    };
+    let Some(order) = state.order.clone() else {
+        return;
+    };
+    state.abandon_search();
+    state.ticket = None;
+    state.outdated = false;
+    state.answered_at = now;
+    let overtaken = state.answered_for != version;
+    state.home = question.as_ref().map(|asked| asked.home).or(state.home);
+    state.question = question;
+    state.underway |= follows && answer.is_ok();
+    if is_news {
+        state.answers += 1;
+        state.arrived = false;
+    }
+    let goal = state.goal_index;
+    world.resource_mut::<Ledger>().hopefuls_stale |= overtaken;
+    if !is_news {
+        // An arrival that was put off because the target had moved stands after all.
+        let cursor = world.get::<PathCursor>(entity);
+        if let Some(cursor) = cursor.filter(|cursor| cursor.is_finished()) {
+            let partial = cursor.path().is_partial();
+            arrive(world, entity, partial);
+        }
+        return;
+    }
+    let result = PathResult(answer);
+    world.resource_scope(|world, mut ledger: Mut<Ledger>| {
+        ledger.forget(entity);
+        ledger.file(entity, &order, goal, &result);
+        if let Ok(path) = result.path() {
+            ledger.watch(entity, path, world.resource::<NavAtlas>());
+        }
+    });
+    if follows && result.path().is_ok() {
+        world.resource_mut::<NewPaths>().0.push(entity);
+    }
+    publish(world, entity, result);
+}
+
+fn publish(world: &mut World, entity: Entity, result: PathResult) {
+    let outcome = result.0.clone();
+    let edition = |world: &World| world.get::<RequestState>(entity).map(|state| state.edition);
+    let answered = edition(world);
+    if outcome.is_err() {
+        world.entity_mut(entity).remove::<PathCursor>();
+    }
+    // The game's observers run inside each change, and may despawn the unit or change its order.
+    if edition(world) != answered {
+        return;
+    }
+    world.resource_mut::<Ledger>().delivering = true;
+    match &outcome {
+        Ok(path) => world
+            .entity_mut(entity)
+            .insert((result, PathCursor::new(path.clone()))),
+        Err(_) => world.entity_mut(entity).insert(result),
+    };
+    world.resource_mut::<Ledger>().delivering = false;
+    match outcome {
+        _ if edition(world) != answered => world.resource_mut::<Ledger>().inbox.push(entity),
+        Ok(_) => world.trigger(PathFound { entity }),
+        Err(error) => world.trigger(PathFailed { entity, error }),
+    }
+}
+
+/// Whether the answer only restates the result that the unit already has.
+fn repeats(unit: &EntityWorldMut, answer: &Result<TilePath, PathError>) -> bool {
+    match (answer, unit.get::<PathResult>(), unit.get::<PathCursor>()) {
+        (Err(new), Some(PathResult(Err(old))), _) => new == old,
+        (Ok(new), _, Some(cursor)) => {
+            let old = cursor.path();
+            let place = |step: tilepath::Step| step.place;
+            let same_from = |index| {
+                old.cost_after(index) == Some(new.cost())
+                    && (old.route().steps_from(index).map(place)).eq(new.route().steps().map(place))
+            };
+            (old.is_partial(), old.target()) == (new.is_partial(), new.target())
+                && old.end() == new.end()
+                && (cursor.reached()..=cursor.reached() + 1).any(same_from)
+        }
+        _ => false,
+    }
+}
