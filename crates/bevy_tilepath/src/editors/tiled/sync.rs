@@ -11,6 +11,7 @@ use super::layers::{FlatLayer, read_layers};
 use super::nav::{TiledNav, WatchedObjects};
 use super::objects::covered_cells;
 use super::tilesets::{TileKind, read_tilesets};
+use crate::compat::tiled_layer_entity;
 use crate::editors::adoption::{Adopted, WAITING, shapeless, waiting_for};
 use crate::map::{Blueprint, CollisionLayer, Fit, MapError, MapGeometry, MapStatus, Rule, Terrain};
 
@@ -46,7 +47,8 @@ pub(super) fn adopt_tiled_maps(
     for mut map in &mut maps {
         let asset = assets.as_ref().and_then(|assets| assets.get(&map.handle.0));
         let is_spawned = |asset: &&TiledMapAsset| {
-            !map.is_respawning && (map.storage.layers().len() > 0 || asset.map.layers().len() == 0)
+            !map.is_respawning
+                && (map.storage.layers().next().is_some() || asset.map.layers().len() == 0)
         };
         let Some(asset) = asset.filter(is_spawned) else {
             let status = asset.map_or_else(
@@ -94,8 +96,8 @@ fn read_map(
     let (geometry, origin) = place_grid(asset, anchor, &layers)?;
     let mut found = Found::default();
     for (order, flat) in (0..).zip(&layers) {
-        let entity = storage.layers().find(|(id, _)| **id == flat.layer.id());
-        let Some((_, &entity)) = entity else { continue };
+        let entity = tiled_layer_entity(storage, flat.layer.id());
+        let Some(entity) = entity else { continue };
         let children = spawned.layers.get(entity).into_iter().flatten().copied();
         let mut shift = IVec2::ZERO;
         let mut rules = Vec::new();
