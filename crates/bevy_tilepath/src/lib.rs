@@ -98,6 +98,8 @@
 
 mod budget;
 mod compat;
+#[cfg(feature = "debug")]
+mod debug;
 #[cfg(any(feature = "tiled", feature = "ldtk"))]
 mod editors;
 mod follow;
@@ -107,6 +109,8 @@ mod request;
 mod sets;
 
 pub use budget::FrameBudget;
+#[cfg(feature = "debug")]
+pub use debug::{DebugOverlay, DebugPart, TilePathDebugPlugin, TilePathGizmos};
 #[cfg(feature = "ldtk")]
 pub use editors::LdtkNav;
 #[cfg(feature = "tiled")]
@@ -141,4 +145,6 @@ pub mod prelude {
         Pathfinder, Profile, RequestState, Terrain, TileEntered, TilePath, TilePathPlugin,
         TilePathSystems, TileSpace, Waiting, Weight, Work,
     };
+    #[cfg(feature = "debug")]
+    pub use crate::{DebugOverlay, DebugPart, TilePathDebugPlugin};
 }

@@ -1,0 +1,86 @@
+//! Doors, thin walls, one-way tiles and links.
+
+use bevy::prelude::*;
+use bevy_ecs_tilemap::prelude::TilePos;
+use tilepath::{Direction, Fixture, Place};
+
+use super::canvas::{GREEN, ORANGE, Pen, RED, VIOLET, inset};
+use super::ground::Scenery;
+use crate::map::{MapGeometry, cell, map_entity, map_id, tile};
+
+pub(super) fn draw_edges(scenery: Scenery, mut pen: Pen) {
+    let lock = |key| {
+        if scenery.overlay.profile().has_key(key) {
+            GREEN
+        } else {
+            RED
+        }
+    };
+    for (map, geometry, tiles) in scenery.in_sight() {
+        let Some(grid) = scenery.atlas.grid(map_id(map)) else {
+            continue;
+        };
+        for tile in tiles {
+            for &fixture in grid.fixtures(cell(tile)) {
+                match fixture {
+                    Fixture::Door(key) => pen.lineloop_2d(inset(geometry, tile, 0.9), lock(key)),
+                    Fixture::EdgeWall(side) => pen.linestrip_2d(edge(geometry, tile, side), RED),
+                    Fixture::EdgeDoor(side, key) => {
+                        pen.linestrip_2d(edge(geometry, tile, side), lock(key))
+                    }
+                    Fixture::OneWay(way) => {
+                        let half = geometry.lattice_to_world().transform_vector2(offset(way)) * 0.3;
+                        let center = geometry.center(tile);
+                        pen.arrow_2d(center - half, center + half, ORANGE)
+                            .with_tip_length(half.length());
+                    }
+                    // Obstacles show as walls.
+                    _ => {}
+                }
+            }
+        }
+    }
+}
+
+fn offset(direction: Direction) -> Vec2 {
+    IVec2::from(direction.offset()).as_vec2()
+}
+
+/// The ends of the side that a tile shares with its neighbour.
+fn edge(map: &MapGeometry, tile: TilePos, side: Direction) -> [Vec2; 2] {
+    let step = offset(side);
+    // The axes of a hex lattice meet at 60 degrees, so its perpendicular is not the usual one.
+    let along = if map.topology().is_hex() {
+        vec2(-step.x - 2.0 * step.y, 2.0 * step.x + step.y) / 6.0
+    } else {
+        step.perp() / 2.0
+    };
+    [along, -along]
+        .map(|end| map.center(tile) + map.lattice_to_world().transform_vector2(step / 2.0 + end))
+}
+
+pub(super) fn draw_links(scenery: Scenery, mut pen: Pen) {
+    let sight = scenery.cameras.sight();
+    let locate = |place: Place| {
+        let geometry = scenery.maps.geometry(map_entity(place.map))?;
+        Some((
+            geometry.center(tile(place.cell)),
+            geometry.step_length() * 0.4,
+        ))
+    };
+    for (_, link) in scenery.atlas.links() {
+        let (Some((from, tip)), Some((to, _))) = (locate(link.from()), locate(link.to())) else {
+            continue;
+        };
+        if sight.sees(from, to, tip) {
+            let profile = scenery.overlay.profile();
+            let admits = profile.size() <= link.max_size()
+                && link.key().is_none_or(|key| profile.has_key(key));
+            let color = if admits { VIOLET } else { RED };
+            let arrow = pen.arrow_2d(from, to, color).with_tip_length(tip);
+            if link.is_two_way() {
+                arrow.with_double_end();
+            }
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! Paths, goals and failed requests.
+
+use bevy::prelude::*;
+
+use super::canvas::{Cameras, GREEN, ORANGE, Pen, RED};
+use crate::map::NavMaps;
+use crate::request::{PathCursor, PathError, PathResult, PathStep, RequestState};
+
+/// The size of a tile, for marking a failure where there is no map to take it from.
+const USUAL_TILE: f32 = 16.0;
+
+pub(super) fn draw_paths(
+    cursors: Query<&PathCursor>,
+    maps: NavMaps,
+    cameras: Cameras,
+    mut pen: Pen,
+) {
+    let sight = cameras.sight();
+    for cursor in cursors.iter().filter(|cursor| !cursor.is_finished()) {
+        let path = cursor.path();
+        let color = if path.is_partial() {
+            ORANGE
+        } else {
+            Color::WHITE
+        };
+        let locate = |step: PathStep| {
+            Some(
+                maps.geometry(step.map)?
+                    .footprint_center(step.tile, path.profile().size()),
+            )
+        };
+        // Corners alone: a long straight run is one line.
+        let ahead = path
+            .route()
+            .waypoints()
+            .map(|(index, _)| index)
+            .filter(|&index| index > cursor.reached());
+        let mut points = core::iter::once(cursor.reached())
+            .chain(ahead)
+            .map_while(|index| locate(path.step(index)?));
+        let Some(mut from) = points.next() else {
+            continue;
+        };
+        for to in points {
+            if sight.sees(from, to, 0.0) {
+                pen.line_2d(from, to, color);
+            }
+            from = to;
+        }
+    }
+}
+
+pub(super) fn draw_goals(
+    requests: Query<&RequestState>,
+    maps: NavMaps,
+    cameras: Cameras,
+    mut pen: Pen,
+) {
+    let sight = cameras.sight();
+    for goal in requests.iter().flat_map(RequestState::goal_tiles) {
+        let Some(geometry) = maps.geometry(goal.map) else {
+            continue;
+        };
+        let (center, radius) = (geometry.center(goal.tile), geometry.step_length() * 0.35);
+        if sight.sees(center, center, radius) {
+            pen.circle_2d(center, radius, GREEN).resolution(12);
+        }
+    }
+}
+
+pub(super) fn draw_failures(
+    results: Query<(&PathResult, &RequestState, Option<&GlobalTransform>)>,
+    maps: NavMaps,
+    cameras: Cameras,
+    mut pen: Pen,
+) {
+    let sight = cameras.sight();
+    for (result, state, transform) in &results {
+        let Err(error) = result.path() else { continue };
+        let goal = state
+            .goal_tiles()
+            .first()
+            .and_then(|goal| Some(maps.geometry(goal.map)?.center(goal.tile)));
+        // A question without a unit is marked at its goal.
+        let Some(at) = transform
+            .map(|transform| transform.translation().xy())
+            .or(goal)
+        else {
+            continue;
+        };
+        let home = state.home().and_then(|map| maps.geometry(map));
+        let size = home.map_or(USUAL_TILE, |geometry| geometry.step_length());
+        let goal = goal.unwrap_or(at);
+        if sight.sees(at, goal, 0.0) {
+            pen.line_2d(at, goal, RED);
+        }
+        if sight.sees(at, at, size) {
+            pen.circle_2d(at, size * 0.6, RED).resolution(16);
+            pen.text_2d(
+                at + Vec2::Y * size,
+                &name(error),
+                size * 0.4,
+                Vec2::ZERO,
+                Color::WHITE,
+            );
+        }
+    }
+}
+
+/// The name of an error's variant. Its message is too long to draw.
+fn name(error: &PathError) -> String {
+    let mut text = format!("{error:?}");
+    text.truncate(text.find([' ', '(']).unwrap_or(text.len()));
+    text
+}
