@@ -4,6 +4,7 @@
 
 pub mod art;
 mod camera;
+mod routes;
 mod text;
 
 use bevy::{diagnostic::FrameCount, prelude::*};
@@ -11,6 +12,7 @@ use bevy_ecs_tilemap::TilemapPlugin;
 
 pub use art::{Art, Plan, tile, unit};
 pub use camera::{Cursor, pan_and_zoom};
+pub use routes::draw_routes;
 pub use text::{GOLD, INK, PAPER, RED, Status};
 
 /// Opens a window with a camera on the origin, a status bar above and the controls below.

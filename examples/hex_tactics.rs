@@ -1,0 +1,337 @@
+//! Turn-based movement on hexes: terrain costs, movement ranges and a preview of each move.
+//!
+//! Each hero has a profile of its own. Units pass through their allies but cannot stop on them,
+//! and must go round their enemies.
+//!
+//! - Hover: preview the path and its cost
+//! - Left click: select a hero, or move within the lit range
+//! - Space: end the turn, and let the goblins move
+//! - O: the debug overlay, as the selected hero sees the map
+
+pub mod common;
+
+use bevy::{input::common_conditions::input_just_pressed, prelude::*};
+use bevy_ecs_tilemap::prelude::*;
+use bevy_tilepath::prelude::*;
+use common::{Art, ExamplePlugin, GOLD, INK, PAPER, Plan, Status, art, unit};
+
+const LEVEL: Plan = Plan(&[
+    "ff..hAAh...~~..ff.hAA",
+    "f....hh...~~..fff..hA",
+    "..ff......~~...f..g.h",
+    ".fff..h..s~~s........",
+    "..f...====~~..hh.====",
+    "===K===..======h==...",
+    "..M...f..s~~..===.g..",
+    "....R.ff.ss~~.....ff.",
+    ".h....ff..s~~.g..fff.",
+    "hAh..f.....s~~....f..",
+    "AAh......ff..~~..h..f",
+    "AAAh..h..fff.~~.hAh.f",
+]);
+/// The symbols of the pictures in `hex.png`, in order. The eighth picture is a highlight.
+const PICTURES: &str = ".fhA~=s";
+const HIGHLIGHT: u32 = 7;
+
+const FOREST: Terrain = Terrain(1);
+const HILLS: Terrain = Terrain(2);
+const WATER: Terrain = Terrain(3);
+const ROAD: Terrain = Terrain(4);
+const SWAMP: Terrain = Terrain(5);
+const POINTS_A_TURN: f64 = 4.0;
+
+#[derive(Component)]
+struct Piece {
+    is_hero: bool,
+    /// Where it stands, or will once it has walked.
+    tile: TilePos,
+    points: Cost,
+    profile: Profile,
+}
+
+#[derive(Resource)]
+struct Game {
+    selected: Entity,
+    turn: u32,
+}
+
+/// A tile of the layer that lights up the range.
+#[derive(Component)]
+struct Highlight;
+
+fn main() -> AppExit {
+    App::new()
+        .add_plugins(ExamplePlugin {
+            title: "Hex tactics",
+            controls: &[
+                ("Hover", "preview a move"),
+                ("Left click", "select a hero, or move"),
+                ("Space", "end the turn"),
+                ("O", "debug overlay"),
+                ("Costs", "road 0.5, grass 1, forest 2 (ranger 1), hills 2, swamp 3, water 1 for the mage alone"),
+            ],
+            zoom: 2.0,
+        })
+        .add_plugins((TilePathPlugin::default(), TilePathDebugPlugin))
+        .insert_resource(DebugOverlay::default().hidden())
+        .add_systems(Startup, (spawn_level, spawn_pieces))
+        .add_systems(
+            Update,
+            (
+                (click, end_turn.run_if(input_just_pressed(KeyCode::Space))).chain().run_if(not(any_with_component::<PathRequest>)),
+                (show_range, preview, common::draw_routes, switch_overlay),
+            )
+                .chain()
+                .after(TilePathSystems::Follow),
+        )
+        .add_observer(|arrived: On<Arrived>, mut commands: Commands| {
+            commands.entity(arrived.entity).remove::<PathRequest>();
+        })
+        .run()
+}
+
+fn tilemap(art: &Art, assets: &AssetServer, z: f32) -> TilemapBundle {
+    TilemapBundle {
+        map_type: TilemapType::Hexagon(HexCoordSystem::RowOdd),
+        texture: TilemapTexture::Single(assets.load("hex.png")),
+        tile_size: TilemapTileSize::new(28.0, 32.0),
+        grid_size: TilemapGridSize::new(28.0, 32.0),
+        ..art.tilemap(LEVEL.size(), z)
+    }
+}
+
+fn spawn_level(mut commands: Commands, art: Res<Art>, assets: Res<AssetServer>) {
+    let ground = art::spawn_layer(&mut commands, tilemap(&art, &assets, 0.0), |position| {
+        Some(PICTURES.find(LEVEL.at(position)).unwrap_or(0) as u32)
+    });
+    commands.entity(ground).insert((
+        CollisionLayer::by_texture([
+            (1, FOREST),
+            (2, HILLS),
+            (3, Terrain::WALL),
+            (4, WATER),
+            (5, ROAD),
+            (6, SWAMP),
+        ]),
+        NavMap::default()
+            .with_cost(FOREST, 2.0)
+            .with_cost(HILLS, 2.0)
+            .with_cost(ROAD, 0.5)
+            .with_cost(SWAMP, 3.0),
+    ));
+    let lights = commands.spawn(tilemap(&art, &assets, 1.0)).id();
+    for position in art::cells(LEVEL.size()) {
+        commands.spawn((Highlight, art::tile_of(lights, position, HIGHLIGHT)));
+    }
+}
+
+fn spawn_pieces(mut commands: Commands, art: Res<Art>, assets: Res<AssetServer>) -> Result {
+    let walker = Profile::default().with_ban(WATER);
+    let kinds = [
+        ('g', "Goblin", unit::GOBLIN, walker.clone()),
+        ('M', "Mage", unit::MAGE, Profile::default()),
+        (
+            'R',
+            "Ranger",
+            unit::RANGER,
+            walker.clone().with_cost(FOREST, Weight::ONE),
+        ),
+        ('K', "Knight", unit::KNIGHT, walker),
+    ];
+    let map = tilemap(&art, &assets, 0.0);
+    for (symbol, name, picture, profile) in kinds {
+        for tile in LEVEL.find(symbol) {
+            let centre = tile.center_in_world(
+                &map.size,
+                &map.grid_size,
+                &map.tile_size,
+                &map.map_type,
+                &map.anchor,
+            );
+            let piece = Piece {
+                is_hero: symbol != 'g',
+                tile,
+                points: Cost::new(POINTS_A_TURN)?,
+                profile: profile.clone(),
+            };
+            let transform =
+                Transform::from_translation(centre.extend(2.0)).with_scale(Vec3::splat(1.5));
+            let selected = commands
+                .spawn((
+                    Name::new(name),
+                    art.unit(picture),
+                    transform,
+                    piece,
+                    PathFollower::new(4.0),
+                ))
+                .id();
+            commands.insert_resource(Game { selected, turn: 1 });
+        }
+    }
+    Ok(())
+}
+
+impl Piece {
+    /// Adds how this piece moves among the others. Ranges, previews and orders all go through here,
+    /// so they agree.
+    fn rules<'a>(
+        &self,
+        request: PathRequest,
+        pieces: impl IntoIterator<Item = &'a Piece>,
+    ) -> PathRequest {
+        let others = pieces.into_iter().filter(|other| other.tile != self.tile);
+        let (allies, enemies): (Vec<_>, Vec<_>) =
+            others.partition(|other| other.is_hero == self.is_hero);
+        request
+            .with_profile(self.profile.clone())
+            .passing_through(allies.iter().map(|ally| ally.tile))
+            .avoiding(enemies.iter().map(|enemy| enemy.tile))
+    }
+}
+
+fn show_range(
+    mut pathfinder: Pathfinder,
+    game: Res<Game>,
+    pieces: Query<&Piece>,
+    mut lights: Query<(&TilePos, &mut TileColor), With<Highlight>>,
+) -> Result {
+    let piece = pieces.get(game.selected)?;
+    // This fails only while the map is loading.
+    let range = pathfinder
+        .range(
+            &piece.rules(PathRequest::starting_at(piece.tile), pieces),
+            piece.points,
+        )
+        .ok();
+    for (&tile, mut light) in &mut lights {
+        let color = match &range {
+            _ if tile == piece.tile => GOLD,
+            Some(range) if range.contains(tile) => PAPER.with_alpha(0.8),
+            _ => Color::NONE,
+        };
+        if light.0 != color {
+            light.0 = color;
+        }
+    }
+    Ok(())
+}
+
+fn preview(
+    mut pathfinder: Pathfinder,
+    game: Res<Game>,
+    pieces: Query<&Piece>,
+    names: Query<&Name>,
+    mut gizmos: Gizmos,
+    mut status: ResMut<Status>,
+) -> Result {
+    let piece = pieces.get(game.selected)?;
+    let summary = format!(
+        "Turn {}. {} has {} points left.",
+        game.turn,
+        names.get(game.selected)?,
+        piece.points.as_f64()
+    );
+    let Some(goal) = pathfinder
+        .cursor_tile()
+        .filter(|goal| pieces.iter().all(|piece| piece.tile != goal.tile))
+    else {
+        status.say(summary);
+        return Ok(());
+    };
+    match pathfinder.find_path(&piece.rules(PathRequest::between(piece.tile, goal), pieces)) {
+        Ok(path) => {
+            status.say(format!(
+                "{summary} This move costs {}.",
+                path.cost().as_f64()
+            ));
+            for (part, color) in [(path.clone(), PAPER), (path.cut_to(piece.points), INK)] {
+                let points: Vec<Vec2> = part
+                    .steps()
+                    .filter_map(|step| pathfinder.position_of(step))
+                    .collect();
+                gizmos.linestrip_2d(points.iter().copied(), color);
+                points.last().map(|&end| gizmos.circle_2d(end, 4.0, color));
+            }
+        }
+        Err(error) => status.warn(error),
+    }
+    Ok(())
+}
+
+fn click(
+    mouse: Res<ButtonInput<MouseButton>>,
+    mut pathfinder: Pathfinder,
+    mut game: ResMut<Game>,
+    mut pieces: Query<(Entity, &mut Piece)>,
+    mut commands: Commands,
+) -> Result {
+    let Some(goal) = pathfinder
+        .cursor_tile()
+        .filter(|_| mouse.just_pressed(MouseButton::Left))
+    else {
+        return Ok(());
+    };
+    if let Some((hero, _)) = pieces
+        .iter()
+        .find(|(_, piece)| piece.is_hero && piece.tile == goal.tile)
+    {
+        game.selected = hero;
+        return Ok(());
+    }
+    let (_, piece) = pieces.get(game.selected)?;
+    let rules = |request| piece.rules(request, pieces.iter().map(|(_, piece)| piece));
+    if let Some(cost) = pathfinder
+        .range(&rules(PathRequest::starting_at(piece.tile)), piece.points)?
+        .cost(goal.tile)
+    {
+        commands
+            .entity(game.selected)
+            .insert(rules(PathRequest::to(goal)));
+        let (_, mut piece) = pieces.get_mut(game.selected)?;
+        (piece.tile, piece.points) = (goal.tile, piece.points - cost);
+    }
+    Ok(())
+}
+
+/// Each goblin walks as far as it can towards the hero who is nearest on foot.
+fn end_turn(
+    mut pathfinder: Pathfinder,
+    mut game: ResMut<Game>,
+    mut pieces: Query<(Entity, &mut Piece)>,
+    mut commands: Commands,
+) -> Result {
+    let (heroes, goblins): (Vec<_>, Vec<_>) = pieces.iter().partition(|(_, piece)| piece.is_hero);
+    let prey = Goal::nearest_of(heroes.iter().map(|(_, hero)| hero.tile))
+        .next_to()
+        .or_closest();
+    let goblins: Vec<Entity> = goblins.iter().map(|&(goblin, _)| goblin).collect();
+    for goblin in goblins {
+        let (_, piece) = pieces.get(goblin)?;
+        let rules = |request| piece.rules(request, pieces.iter().map(|(_, piece)| piece));
+        if let Ok(path) =
+            pathfinder.find_path(&rules(PathRequest::between(piece.tile, prey.clone())))
+        {
+            let end = path.cut_to(piece.points).end();
+            commands.entity(goblin).insert(rules(PathRequest::to(end)));
+            pieces.get_mut(goblin)?.1.tile = end.tile;
+        }
+    }
+    for (_, mut piece) in &mut pieces {
+        piece.points = Cost::new(POINTS_A_TURN)?;
+    }
+    game.turn += 1;
+    Ok(())
+}
+
+fn switch_overlay(
+    keys: Res<ButtonInput<KeyCode>>,
+    game: Res<Game>,
+    pieces: Query<&Piece>,
+    mut overlay: ResMut<DebugOverlay>,
+) -> Result {
+    if keys.just_pressed(KeyCode::KeyO) {
+        overlay.toggle_visible();
+    }
+    overlay.set_profile(pieces.get(game.selected)?.profile.clone());
+    Ok(())
+}
