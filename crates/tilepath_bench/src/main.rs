@@ -1,2 +1,59 @@
-//! Checks and benchmarks.
-fn main() {}
+//! Checks and benchmarks of `tilepath` and `bevy_tilepath` on public maps.
+
+mod board;
+mod commands;
+mod formats;
+#[cfg(feature = "plugin")]
+mod game;
+mod report;
+mod solvers;
+mod town;
+mod trial;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+use crate::commands::{changing, scale, search, smooth, verify};
+
+/// Checks and benchmarks of tilepath. Fails if any answer is wrong.
+///
+/// The feature `bevy` adds whatever needs the plugin or bevy_northstar.
+#[derive(Parser)]
+struct Arguments {
+    /// End on one line with a flat JSON object of the figures.
+    #[arg(long, global = true)]
+    json: bool,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Solve every Moving AI query, checking each step and each cost.
+    Verify(formats::Folder),
+    /// Time evenly spaced queries beside other pathfinders.
+    Search(search::Options),
+    /// Check and time queries on maps that are edited between them.
+    Changing(changing::Options),
+    /// Measure how much smoothing shortens paths, checking that it touches no wall.
+    Smooth(formats::Folder),
+    /// Time the plugin's frames: a burst of requests on the largest map, walkers, and idle tiles.
+    #[cfg(feature = "plugin")]
+    Frames(formats::Folder),
+    /// Measure time and memory on generated maps up to 4096×4096 and, with the feature `bevy`, of 100,000 walkers.
+    Scale,
+}
+
+fn main() -> Result<()> {
+    let Arguments { json, command } = Arguments::parse();
+    let report = match command {
+        Command::Verify(folder) => verify::run(&folder),
+        Command::Search(options) => search::run(&options),
+        Command::Changing(options) => changing::run(&options),
+        Command::Smooth(folder) => smooth::run(&folder),
+        #[cfg(feature = "plugin")]
+        Command::Frames(folder) => commands::frames::run(&folder),
+        Command::Scale => scale::run(),
+    }?;
+    report.finish(json)
+}

@@ -1,0 +1,9 @@
+//! One module for each command.
+
+pub mod changing;
+#[cfg(feature = "plugin")]
+pub mod frames;
+pub mod scale;
+pub mod search;
+pub mod smooth;
+pub mod verify;

@@ -1,0 +1,71 @@
+//! Apps full of units in mid-walk.
+
+use anyhow::Result;
+use bevy::prelude::*;
+use bevy_tilepath::prelude::{PathFollower, PathRequest, PathResult, TilePathPlugin};
+use fastrand::Rng;
+
+use super::{Game, TILE_SIDE, empty_app};
+use crate::town::Town;
+
+const TOWN_SIDE: u32 = 512;
+const TILES_A_SECOND: f32 = 4.0;
+
+#[derive(Component)]
+struct Velocity(Vec3);
+
+/// Units that all have their paths across a town, and are far from arriving.
+pub fn walkers(count: usize) -> Result<Game> {
+    let mut town = Town::new(TOWN_SIDE);
+    let mut game = Game::new(&town.board, TilePathPlugin::default())?;
+    let mut units = Vec::new();
+    for _ in 0..count {
+        let journey = town.journey();
+        let place = Vec2::from(game.tile(journey.start)) * TILE_SIDE;
+        let request = PathRequest::to(game.tile(journey.goal));
+        units.push(
+            game.app
+                .world_mut()
+                .spawn((Transform::from_translation(place.extend(0.0)), request))
+                .id(),
+        );
+    }
+    let mut pending = game
+        .app
+        .world_mut()
+        .query_filtered::<(), (With<PathRequest>, Without<PathResult>)>();
+    game.run_until("planning the walks", |world| {
+        pending.iter(world).next().is_none()
+    })?;
+    // Speeds differ, so that the units do not all reach their next tile on the same frame.
+    let mut rng = Rng::with_seed(1);
+    let followers = units.into_iter().map(|unit| {
+        (
+            unit,
+            PathFollower::new(TILES_A_SECOND * (0.75 + rng.f32() / 2.0)),
+        )
+    });
+    game.app.world_mut().insert_batch(followers);
+    Ok(game)
+}
+
+/// Units that only add a velocity to their `Transform`.
+pub fn bare_walkers(count: usize) -> App {
+    let mut app = empty_app();
+    app.add_systems(
+        Update,
+        |time: Res<Time>, mut units: Query<(&mut Transform, &Velocity)>| {
+            let seconds = time.delta_secs();
+            units.iter_mut().for_each(|(mut transform, velocity)| {
+                transform.translation += velocity.0 * seconds
+            });
+        },
+    );
+    app.world_mut().spawn_batch((0..count).map(|_| {
+        (
+            Transform::default(),
+            Velocity(Vec3::X * TILE_SIDE * TILES_A_SECOND),
+        )
+    }));
+    app
+}

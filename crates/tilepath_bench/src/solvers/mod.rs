@@ -1,0 +1,11 @@
+//! The pathfinders that are compared.
+
+#[cfg(feature = "northstar")]
+mod northstar;
+mod ours;
+mod plain;
+
+#[cfg(feature = "northstar")]
+pub use northstar::Northstar;
+pub use ours::Ours;
+pub use plain::PlainAStar;
