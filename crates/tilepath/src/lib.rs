@@ -32,6 +32,7 @@
 
 mod atlas;
 mod cost;
+mod crowd;
 mod index;
 mod map;
 mod profile;
@@ -43,6 +44,7 @@ mod work;
 
 pub use atlas::Atlas;
 pub use cost::{Cost, CostError, Weight};
+pub use crowd::{Crowd, Member, Report, Stance, Walker};
 pub use map::{
     Cell, Direction, Fixture, Grid, Key, Link, LinkId, MapError, MapId, Place, Terrain, Topology,
 };

@@ -13,7 +13,7 @@ mod trial;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
-use crate::commands::{changing, scale, search, smooth, verify};
+use crate::commands::{changing, crowds, scale, search, smooth, verify};
 
 /// Checks and benchmarks of tilepath. Fails if any answer is wrong.
 ///
@@ -35,6 +35,8 @@ enum Command {
     Search(search::Options),
     /// Check and time queries on maps that are edited between them.
     Changing(changing::Options),
+    /// Send many units across each map at once, checking that none collide and all arrive.
+    Crowds(crowds::Options),
     /// Measure how much smoothing shortens paths, checking that it touches no wall.
     Smooth(formats::Folder),
     /// Time the plugin's frames: a burst of requests on the largest map, walkers, and idle tiles.
@@ -50,6 +52,7 @@ fn main() -> Result<()> {
         Command::Verify(folder) => verify::run(&folder),
         Command::Search(options) => search::run(&options),
         Command::Changing(options) => changing::run(&options),
+        Command::Crowds(options) => crowds::run(&options),
         Command::Smooth(folder) => smooth::run(&folder),
         #[cfg(feature = "plugin")]
         Command::Frames(folder) => commands::frames::run(&folder),

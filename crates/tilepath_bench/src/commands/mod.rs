@@ -1,6 +1,7 @@
 //! One module for each command.
 
 pub mod changing;
+pub mod crowds;
 #[cfg(feature = "plugin")]
 pub mod frames;
 pub mod scale;

@@ -1,0 +1,107 @@
+//! Making way for or by a large unit, which can take several steps. Pushing alone would only shove
+//! the other along in front.
+
+use super::choice::Choice;
+use super::pushing::Refusal;
+use super::scene::Scene;
+use crate::{Cost, Place};
+
+/// The most cells that a unit looks at for a way out of a lane.
+const CELLS_TO_CLEAR: usize = 256;
+
+impl Scene<'_, '_> {
+    /// For each unit in the way of a step, its first step out of the lane that the stepper will
+    /// walk. If one needs more than a step, it starts now and the stepper is refused for now.
+    pub(super) fn clear_lane(
+        &mut self,
+        unit: usize,
+        step: Choice,
+        in_the_way: &[usize],
+        depth: usize,
+    ) -> Result<Vec<Option<Place>>, Refusal> {
+        let largest = in_the_way
+            .iter()
+            .map(|&other| self.size(other).max(self.size(unit)))
+            .max();
+        let Some(largest) = largest.filter(|&size| size > 1) else {
+            return Ok(Vec::new());
+        };
+        let lane = self.lane(unit, step, 2 * usize::from(largest) + 2);
+
+        let mut ways_out = Vec::new();
+        let mut refusal = None;
+        for &other in in_the_way {
+            let clears = |scene: &Self, to| !scene.overlap((other, to), (unit, step.to));
+            let leaving = self.best_step(other).is_some_and(|to| clears(self, to));
+            let way_out = if leaving {
+                None
+            } else {
+                self.way_out(other, unit, &lane)
+            };
+            if let Some(to) = way_out.filter(|&to| depth == 0 && !clears(self, to))
+                && !self.scratch.turns[other].decided
+            {
+                self.scratch.turns[other].decided = true;
+                let shooed = self.attempt(other, Choice::plain(to), 1);
+                if shooed.is_ok() || shooed.is_err_and(|refusal| refusal.for_now) {
+                    refusal = Some(Refusal {
+                        by: other,
+                        for_now: true,
+                    });
+                } else {
+                    self.scratch.turns[other].decided = false;
+                }
+            }
+            ways_out.push(way_out);
+        }
+        refusal.map_or(Ok(ways_out), Err)
+    }
+
+    /// The anchors that a unit will pass after `step`, as far as its own search has seen.
+    fn lane(&mut self, unit: usize, step: Choice, length: usize) -> Vec<Place> {
+        self.walkers[unit].member.outlook = None;
+        self.outlook(unit);
+        let scout = &self.scratch.scout;
+        let onward = |place: &Place| {
+            let visit = scout.visit(place.cell).filter(|visit| visit.steps > 0)?;
+            Some(Place::new(place.map, visit.parent))
+        };
+        let searched = step.link.is_none() && step.onward.is_some();
+        std::iter::successors(Some(step.to), onward)
+            .take(if searched { length } else { 1 })
+            .collect()
+    }
+
+    fn way_out(&mut self, unit: usize, pusher: usize, lane: &[Place]) -> Option<Place> {
+        let view = self.view(unit)?;
+        let (at, pusher_at) = (self.walkers[unit].member.at, self.walkers[pusher].member.at);
+        self.scratch.scout.start(at.cell, at.cell);
+        while let Some((mut visit, _)) = self.scratch.scout.pop() {
+            let place = Place::new(at.map, visit.cell);
+            if self.scratch.scout.visited() > CELLS_TO_CLEAR {
+                break;
+            }
+            if self.overlap((unit, place), (pusher, pusher_at))
+                || self.fixed_at(unit, place).is_some()
+            {
+                continue;
+            }
+            if !lane
+                .iter()
+                .any(|&anchor| self.overlap((unit, place), (pusher, anchor)))
+            {
+                while visit.steps > 1 {
+                    visit = self.scratch.scout.visit(visit.parent)?;
+                }
+                return Some(Place::new(at.map, visit.cell));
+            }
+            for (cell, cost) in view.steps_from(visit.cell) {
+                let reversible = view.steps_from(cell).any(|(back, _)| back == visit.cell);
+                if reversible && !self.mark(unit, Place::new(at.map, cell)).is_avoided {
+                    self.scratch.scout.reach(visit, cell, cost, || Cost::ZERO);
+                }
+            }
+        }
+        None
+    }
+}

@@ -1,0 +1,143 @@
+//! Setting out and coming to rest. A group spreads over the free cells nearest to its goal.
+
+use super::member::{Effort, Errand};
+use super::scene::Scene;
+use super::walker::Report;
+use crate::Place;
+
+/// A unit looks for a spot of its own when it is this many steps from a goal that is taken.
+const APPROACH: usize = 4;
+
+impl Scene<'_, '_> {
+    /// Starts the units that have a new path, and stops those that have lost theirs.
+    pub(super) fn take_orders(&mut self) {
+        let mut starting = Vec::new();
+        for unit in 0..self.walkers.len() {
+            let walker = &mut self.walkers[unit];
+            let member = &mut *walker.member;
+            match walker.path {
+                _ if !member.seated => {}
+                Some(path) if member.fresh => {
+                    member.fresh = false;
+                    if member.goal.replace(path.end()) != Some(path.end()) {
+                        member.effort = Effort::default();
+                    }
+                    member.effort.note(path.cost());
+                    starting.push(unit);
+                }
+                None if !member.is_resting() => {
+                    let stop = member.destination();
+                    member.fresh = false;
+                    self.set_errand(unit, Errand::Resting(stop));
+                }
+                _ => {}
+            }
+        }
+        for unit in starting {
+            self.arrive_if_there(unit);
+        }
+    }
+
+    pub(super) fn arrive_if_there(&mut self, unit: usize) {
+        let member = &self.walkers[unit].member;
+        if member.stride.is_none() && !member.is_resting() && self.target(unit) == Some(member.at) {
+            self.rest_here(unit);
+        }
+    }
+
+    /// Makes the cell that a unit stands on its own.
+    pub(super) fn rest_here(&mut self, unit: usize) {
+        let member = &mut *self.walkers[unit].member;
+        let at = member.at;
+        if !member.is_resting() {
+            let exactly = member.goal == Some(at);
+            member.effort = Effort::default();
+            self.report(unit, Report::Arrived { exactly });
+        }
+        self.set_errand(unit, Errand::Resting(at));
+    }
+
+    /// Finds a unit another spot if the one that it heads for is taken or built over.
+    pub(super) fn check_spot(&mut self, unit: usize) {
+        let walker = &self.walkers[unit];
+        let Some(target) = self.target(unit) else {
+            return;
+        };
+        let unusable = if walker.member.errand == Errand::Travelling {
+            let last = walker.path.map_or(0, |path| path.step_count());
+            let near = walker.member.cursor + APPROACH + usize::from(self.size(unit)) > last;
+            near && self.slots(unit, target).any(|slot| slot.claims > 0)
+        } else {
+            let view = self.atlas.view(target.map, walker.profile);
+            // A spot is checked as often as the way to it.
+            !walker.member.is_home()
+                && walker.member.outlook.is_none()
+                && (view.is_some_and(|view| !view.is_open(target.cell))
+                    || self.slots(unit, target).any(|slot| slot.claims > 1))
+        };
+        if unusable && target.map == walker.member.at.map {
+            self.take_spot_near(unit, target);
+        }
+    }
+
+    /// Deals with a mate that stands on `ahead`, and returns whether that changed this unit's errand.
+    ///
+    /// The two trade spots, so that a group fills up from behind and nobody squeezes through it.
+    pub(super) fn join_mates(&mut self, unit: usize, ahead: Place) -> bool {
+        let Some(mate) = self
+            .standing_at(unit, ahead)
+            .find(|&other| self.are_mates(unit, other))
+        else {
+            return false;
+        };
+        let Some(theirs) = self.walkers[mate].member.spot() else {
+            return false;
+        };
+        let member = &self.walkers[unit].member;
+        let (at, goal) = (member.at, member.goal);
+        let Some(mine) = member.spot() else {
+            let goal =
+                goal.filter(|goal| goal.map == at.map && self.walkers[mate].member.is_home());
+            return goal
+                .inspect(|&goal| self.take_spot_near(unit, goal))
+                .is_some();
+        };
+        if self.walkers[mate].is_fixed() || self.scratch.turns[mate].decided {
+            return false;
+        }
+        let in_the_way = self.walkers[mate].member.is_home()
+            || self
+                .best_step(mate)
+                .is_some_and(|to| self.overlap((mate, to), (unit, at)));
+        if in_the_way {
+            self.move_spot(unit, theirs);
+            self.move_spot(mate, mine);
+        }
+        in_the_way
+    }
+
+    fn take_spot_near(&mut self, unit: usize, centre: Place) {
+        self.release_spot(unit);
+        let spot = self.nearest(unit, centre, |scene, anchor| {
+            let mark = scene.mark(unit, anchor);
+            scene.slots(unit, anchor).all(|slot| slot.claims == 0)
+                && !mark.is_avoided
+                && !mark.is_pass_only
+        });
+        self.claim_spot(unit);
+        self.move_spot(unit, spot.unwrap_or(self.walkers[unit].member.at));
+    }
+
+    fn move_spot(&mut self, unit: usize, spot: Place) {
+        let resting = self.walkers[unit].member.is_resting();
+        self.set_errand(
+            unit,
+            if resting {
+                Errand::Resting(spot)
+            } else {
+                Errand::Gathering(spot)
+            },
+        );
+        self.arrive_if_there(unit);
+    }
+}

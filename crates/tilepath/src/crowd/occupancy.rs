@@ -1,0 +1,103 @@
+//! Which unit holds each cell. It is rebuilt every tick, so it cannot go stale.
+
+use std::collections::HashMap;
+use std::hash::{BuildHasherDefault, Hasher};
+
+use crate::{Place, Topology};
+
+/// The shape of a unit on its map.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Body {
+    pub anchor: Place,
+    pub topology: Topology,
+    pub size: u8,
+}
+
+impl Body {
+    pub fn cells(self) -> impl Iterator<Item = Place> {
+        // Most units are one cell, and this is the innermost loop.
+        let large = (self.size > 1).then(|| self.topology.footprint(self.anchor.cell, self.size));
+        let single = large.is_none().then_some(self.anchor.cell);
+        let cells = single.into_iter().chain(large.into_iter().flatten());
+        cells.map(move |cell| Place::new(self.anchor.map, cell))
+    }
+
+    pub fn overlaps(self, other: Self) -> bool {
+        if self.anchor.map != other.anchor.map {
+            return false;
+        }
+        let (x, y) = self.topology.lattice(self.anchor.cell);
+        let (other_x, other_y) = self.topology.lattice(other.anchor.cell);
+        let (dx, dy) = (other_x - x, other_y - y);
+        let (size, other_size) = (i32::from(self.size), i32::from(other.size));
+        if self.topology.is_hex() {
+            dx.abs().max(dy.abs()).max((dx + dy).abs()) <= size + other_size - 2
+        } else {
+            [dx, dy]
+                .iter()
+                .all(|gap| (1 - other_size..size).contains(gap))
+        }
+    }
+}
+
+/// A cell's users, by their index in the tick.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Slot {
+    /// The unit that stands here, or began its step here.
+    pub now: Option<u32>,
+    /// The unit whose step ends here.
+    pub next: Option<u32>,
+    /// How many units have their spot here.
+    pub claims: u32,
+}
+
+/// It is only ever looked up, so the order of its table decides nothing.
+#[derive(Debug, Default)]
+pub(super) struct Occupancy(HashMap<Place, Slot, BuildHasherDefault<PlaceHasher>>);
+
+impl Occupancy {
+    pub fn clear(&mut self) {
+        // Clearing costs as much as the table is large, so a crowd that has gone gives it back.
+        let used = self.0.len();
+        self.0.clear();
+        self.0.shrink_to(used * 4);
+    }
+
+    pub fn get(&self, place: Place) -> Slot {
+        self.0.get(&place).copied().unwrap_or_default()
+    }
+
+    pub fn under(&self, body: Body) -> impl Iterator<Item = Slot> {
+        body.cells().map(|place| self.get(place))
+    }
+
+    pub fn edit(&mut self, body: Body, mut change: impl FnMut(&mut Slot)) {
+        body.cells()
+            .for_each(|place| change(self.0.entry(place).or_default()));
+    }
+}
+
+/// The default hasher would cost more than all the rest of a tick.
+#[derive(Default)]
+struct PlaceHasher(u64);
+
+impl Hasher for PlaceHasher {
+    fn finish(&self) -> u64 {
+        self.0.rotate_left(26)
+    }
+
+    fn write(&mut self, bytes: &[u8]) {
+        bytes.iter().for_each(|&byte| self.write_u64(byte.into()));
+    }
+
+    fn write_u32(&mut self, word: u32) {
+        self.write_u64(word.into());
+    }
+
+    fn write_u64(&mut self, word: u64) {
+        self.0 = self
+            .0
+            .wrapping_add(word)
+            .wrapping_mul(0xf135_7aea_2e62_a9c5);
+    }
+}

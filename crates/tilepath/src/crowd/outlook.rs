@@ -1,0 +1,212 @@
+//! Rates the steps open to a unit by a short search towards a point a little way along its path.
+//!
+//! That gives a unit what a table of distances to its goal would, where it matters, for the
+//! memory of a few bytes.
+
+use std::time::Duration;
+
+use super::member::{Errand, Outlook};
+use super::scene::Scene;
+use super::scout::{Visit, estimate};
+use super::walker::Report;
+use crate::{Cell, Cost, Direction, Place, Step, View};
+
+/// The regret of losing one step, and so of waiting.
+pub(super) const ONE_STEP: u8 = 16;
+/// The regret of a step that the unit must not take.
+pub(super) const NEVER: u8 = u8::MAX;
+
+/// How many steps ahead on its path a unit aims.
+const LOOKAHEAD: usize = 16;
+/// The most cells that a search for the path visits. This bounds the detours that a unit makes unasked.
+const CELLS_TO_PATH: usize = 768;
+/// The most cells that a search for a spot visits.
+const CELLS_TO_SPOT: usize = 8192;
+
+impl Scene<'_, '_> {
+    /// The next step of a unit that is on its path.
+    pub(super) fn step_on_path(&self, unit: usize) -> Option<Step> {
+        let walker = &self.walkers[unit];
+        let path = walker
+            .path
+            .filter(|_| walker.member.errand == Errand::Travelling)?;
+        let mut steps = path.steps_from(walker.member.cursor);
+        steps
+            .next()
+            .filter(|step| step.place == walker.member.at)
+            .and(steps.next())
+    }
+
+    pub(super) fn outlook(&mut self, unit: usize) -> Outlook {
+        if let Some(outlook) = self.walkers[unit].member.outlook {
+            return outlook;
+        }
+        let mut outlook = Outlook {
+            regret: [NEVER; 8],
+            onward: [None; 8],
+            age: Duration::ZERO,
+        };
+        if let Some(view) = self.view(unit) {
+            self.rate_retreats(unit, view, &mut outlook);
+            if let Some(here) = self.find_way(unit, view) {
+                self.rate_advances(unit, view, here, &mut outlook);
+            }
+        }
+        self.walkers[unit].member.outlook = Some(outlook);
+        outlook
+    }
+
+    /// Allows the steps that the unit could undo: nobody is pushed off a ledge.
+    fn rate_retreats(&self, unit: usize, view: &View, outlook: &mut Outlook) {
+        let walker = &self.walkers[unit];
+        let at = walker.member.at;
+        for (regret, way) in outlook.regret.iter_mut().zip(Direction::ALL) {
+            if let Some((cell, _)) = view.step(at.cell, way)
+                && view.step(cell, way.opposite()).is_some()
+                && !self.mark(unit, Place::new(at.map, cell)).is_avoided
+            {
+                *regret = 4 * ONE_STEP;
+            }
+        }
+    }
+
+    fn rate_advances(&self, unit: usize, view: &View, here: Visit, outlook: &mut Outlook) {
+        let (scout, map) = (&self.scratch.scout, self.walkers[unit].member.at.map);
+        let Some(best) = scout.visit(here.parent).filter(|_| here.steps > 0) else {
+            return;
+        };
+        let yardstick = (here.cost - best.cost).to_bits().max(1);
+        for (index, way) in Direction::ALL.into_iter().enumerate() {
+            let Some((cell, cost)) = view.step(here.cell, way) else {
+                continue;
+            };
+            let Some(there) = scout.visit(cell) else {
+                continue;
+            };
+            let Some(toll) = self.toll(unit, Place::new(map, cell), false) else {
+                continue;
+            };
+            let loss = (cost + toll + there.cost - here.cost).to_bits();
+            let regret = loss.saturating_mul(ONE_STEP.into()).div_ceil(yardstick);
+            outlook.regret[index] = regret.min(u64::from(4 * ONE_STEP)) as u8;
+            let onward = view.topology().direction_between(cell, there.parent);
+            outlook.onward[index] = Direction::ALL
+                .iter()
+                .position(|&way| Some(way) == onward)
+                .map(|way| way as u8);
+        }
+    }
+
+    /// Searches from where a unit is heading back to the unit, and notes how far it has come.
+    fn find_way(&mut self, unit: usize, view: &View) -> Option<Visit> {
+        let member = &self.walkers[unit].member;
+        if member.is_home() {
+            return None;
+        }
+        if let Some(spot) = member.spot() {
+            let here = self.search(unit, view, spot, CELLS_TO_SPOT)?;
+            self.walkers[unit].member.effort.note(here.cost);
+            return Some(here);
+        }
+
+        let on_path = self.step_on_path(unit);
+        let aim = self.take_aim(unit, view)?;
+        let here = self.search(unit, view, aim.place, CELLS_TO_PATH);
+        let walker = &mut self.walkers[unit];
+        match here {
+            Some(here) if on_path.is_none() => {
+                walker.member.cursor = walker.member.aim.saturating_sub(here.steps as usize);
+                walker
+                    .member
+                    .effort
+                    .note(walker.path?.cost() - aim.cost + here.cost);
+            }
+            None if on_path.is_none() && !walker.member.lost => {
+                walker.member.lost = true;
+                self.report(unit, Report::Lost);
+            }
+            _ => {}
+        }
+        here
+    }
+
+    /// Moves a unit's aim along its path: never backwards, and no further than the next link.
+    fn take_aim(&mut self, unit: usize, view: &View) -> Option<Step> {
+        let walker = &self.walkers[unit];
+        let cursor = walker.member.cursor;
+        let mut index = walker.member.aim.max(cursor);
+        let mut steps = walker.path?.steps_from(index);
+        let mut aim = steps.next()?;
+        for step in steps
+            .take_while(|step| step.link.is_none())
+            .take(3 * LOOKAHEAD)
+        {
+            let usable =
+                || view.is_open(aim.place.cell) && self.fixed_at(unit, aim.place).is_none();
+            if index >= cursor + LOOKAHEAD && usable() {
+                break;
+            }
+            (index, aim) = (index + 1, step);
+        }
+        self.walkers[unit].member.aim = index;
+        Some(aim)
+    }
+
+    /// Looks for a way round the units that will not move, or failing that, up to them.
+    fn search(&mut self, unit: usize, view: &View, aim: Place, limit: usize) -> Option<Visit> {
+        let at = self.walkers[unit].member.at;
+        if aim.map != at.map {
+            return None;
+        }
+        self.search_past(unit, view, aim.cell, limit, true)
+            .or_else(|| self.search_past(unit, view, aim.cell, limit, false))
+    }
+
+    fn search_past(
+        &mut self,
+        unit: usize,
+        view: &View,
+        aim: Cell,
+        limit: usize,
+        round_fixed: bool,
+    ) -> Option<Visit> {
+        let at = self.walkers[unit].member.at;
+        let mut here: Option<Visit> = None;
+        self.scratch.scout.start(aim, at.cell);
+        while let Some((visit, total)) = self.scratch.scout.pop() {
+            // Going on a little rates every step that is better than waiting.
+            let done = here.is_some_and(|here| total >= here.cost + Cost::STEP);
+            if done || self.scratch.scout.visited() > limit {
+                break;
+            }
+            if visit.cell == at.cell {
+                here = Some(visit);
+            }
+            let toll = self.toll(
+                unit,
+                Place::new(at.map, visit.cell),
+                round_fixed && visit.steps > 0,
+            );
+            let Some(toll) = toll else { continue };
+            for (cell, cost) in view.steps_into(visit.cell) {
+                self.scratch
+                    .scout
+                    .reach(visit, cell, cost + toll, || estimate(view, at.cell, cell));
+            }
+        }
+        here
+    }
+
+    /// What entering `anchor` costs a unit over and above the terrain. `None` if it keeps off.
+    fn toll(&self, unit: usize, anchor: Place, round_fixed: bool) -> Option<Cost> {
+        let walker = &self.walkers[unit];
+        if anchor == walker.member.at {
+            return Some(Cost::ZERO);
+        }
+        let mark = self.mark(unit, anchor);
+        if mark.is_avoided || round_fixed && self.fixed_at(unit, anchor).is_some() {
+            return None;
+        }
+        Some(mark.surcharge)
+    }
+}

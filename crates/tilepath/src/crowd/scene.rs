@@ -1,0 +1,155 @@
+//! The working state of one tick, and the questions that every part of it asks.
+
+use super::member::Errand;
+use super::occupancy::{Body, Occupancy, Slot};
+use super::scout::Scout;
+use super::walker::{Report, Walker};
+use crate::route::Mark;
+use crate::{Atlas, Place, Topology, View};
+
+/// Memory that is reused from tick to tick. Nothing in it carries over.
+#[derive(Debug, Default)]
+pub(super) struct Scratch {
+    pub occupancy: Occupancy,
+    pub scout: Scout,
+    pub turns: Vec<Turn>,
+    /// The units that began a step for the sake of the one now deciding, itself included.
+    pub begun: Vec<usize>,
+    pub reports: Vec<(usize, Report)>,
+}
+
+/// A unit's part in one round of decisions.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Turn {
+    pub decided: bool,
+    /// The unit that kept it from its best step.
+    pub obstacle: Option<u32>,
+}
+
+pub(super) struct Scene<'s, 'w> {
+    pub atlas: &'s Atlas,
+    pub walkers: &'s mut [Walker<'w>],
+    pub scratch: &'s mut Scratch,
+    pub step_length: &'s dyn Fn(usize, Place, Place) -> u64,
+}
+
+impl<'s> Scene<'s, '_> {
+    /// The map that a unit stands on, as it sees it.
+    pub fn view(&self, unit: usize) -> Option<&'s View> {
+        let walker = &self.walkers[unit];
+        self.atlas.view(walker.member.at.map, walker.profile)
+    }
+
+    pub fn size(&self, unit: usize) -> u8 {
+        self.walkers[unit].profile.size()
+    }
+
+    /// A unit's body if it stood at `anchor`.
+    pub fn body(&self, unit: usize, anchor: Place) -> Body {
+        let size = self.size(unit);
+        let grid = if size > 1 {
+            self.atlas.grid(anchor.map)
+        } else {
+            None
+        };
+        // The shape of one cell is the same on every map, and not worth a look-up.
+        Body {
+            anchor,
+            size,
+            topology: grid.map_or(Topology::Square, |grid| grid.topology()),
+        }
+    }
+
+    /// Whether two units would overlap at these anchors.
+    pub fn overlap(&self, first: (usize, Place), second: (usize, Place)) -> bool {
+        let (first, second) = (self.body(first.0, first.1), self.body(second.0, second.1));
+        if first.size >= second.size {
+            first.overlaps(second)
+        } else {
+            second.overlaps(first)
+        }
+    }
+
+    pub fn slots(&self, unit: usize, anchor: Place) -> impl Iterator<Item = Slot> {
+        self.scratch.occupancy.under(self.body(unit, anchor))
+    }
+
+    pub fn edit_slots(&mut self, unit: usize, anchor: Place, change: impl FnMut(&mut Slot)) {
+        let body = self.body(unit, anchor);
+        self.scratch.occupancy.edit(body, change);
+    }
+
+    /// The others that stand still where a unit would be at `anchor`. One may come several times.
+    pub fn standing_at(&self, unit: usize, anchor: Place) -> impl Iterator<Item = usize> {
+        let others = self
+            .slots(unit, anchor)
+            .filter_map(|slot| slot.now)
+            .map(|now| now as usize);
+        others.filter(move |&other| other != unit && self.walkers[other].member.stride.is_none())
+    }
+
+    /// A unit that will not leave the cells that this one would cover at `anchor`.
+    pub fn fixed_at(&self, unit: usize, anchor: Place) -> Option<usize> {
+        let users = self
+            .slots(unit, anchor)
+            .flat_map(|slot| [slot.now, slot.next])
+            .flatten();
+        users
+            .map(|user| user as usize)
+            .find(|&user| user != unit && self.walkers[user].is_fixed())
+    }
+
+    /// The worst mark of a unit's request on the cells that it would cover at `anchor`.
+    pub fn mark(&self, unit: usize, anchor: Place) -> Mark {
+        self.walkers[unit]
+            .marks
+            .map_or_else(Mark::default, |marks| {
+                self.body(unit, anchor)
+                    .cells()
+                    .map(|place| marks.at(place))
+                    .fold(Mark::default(), Mark::worst)
+            })
+    }
+
+    /// Where a unit means to end up.
+    pub fn target(&self, unit: usize) -> Option<Place> {
+        let member = &self.walkers[unit].member;
+        member.spot().or(member.goal)
+    }
+
+    /// Whether two units are of one kind and were sent to one place, so either can take any spot.
+    pub fn are_mates(&self, first: usize, second: usize) -> bool {
+        let (first, second) = (&self.walkers[first], &self.walkers[second]);
+        first.member.goal.is_some()
+            && first.member.goal == second.member.goal
+            && first.profile == second.profile
+    }
+
+    /// Changes a unit's errand, and with it the spot that it claims.
+    pub fn set_errand(&mut self, unit: usize, errand: Errand) {
+        self.release_spot(unit);
+        let member = &mut *self.walkers[unit].member;
+        member.errand = errand;
+        member.outlook = None;
+        member.effort.best = None;
+        self.claim_spot(unit);
+    }
+
+    pub fn claim_spot(&mut self, unit: usize) {
+        if let Some(spot) = self.walkers[unit].member.spot() {
+            self.edit_slots(unit, spot, |slot| slot.claims += 1);
+        }
+    }
+
+    pub fn release_spot(&mut self, unit: usize) {
+        if let Some(spot) = self.walkers[unit].member.spot() {
+            self.edit_slots(unit, spot, |slot| {
+                slot.claims = slot.claims.saturating_sub(1)
+            });
+        }
+    }
+
+    pub fn report(&mut self, unit: usize, report: Report) {
+        self.scratch.reports.push((unit, report));
+    }
+}

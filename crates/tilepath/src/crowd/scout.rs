@@ -1,0 +1,120 @@
+//! Scratch for the short searches that units make around themselves. One serves the whole crowd.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use crate::{Cell, Cost, View};
+
+/// A search sees this many cells to each side of its centre.
+const REACH: u32 = 127;
+const SIDE: u32 = 2 * REACH + 1;
+
+/// The cheapest known way between a cell and the origin of the search.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Visit {
+    pub cell: Cell,
+    pub cost: Cost,
+    pub steps: u32,
+    /// The next cell towards the origin.
+    pub parent: Cell,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Scout {
+    centre: (u32, u32),
+    /// For each cell in sight, an index into `visits`, valid if that visit names the cell.
+    window: Vec<u16>,
+    visits: Vec<Visit>,
+    open: BinaryHeap<Reverse<(Cost, Reverse<Cost>, u16)>>,
+}
+
+impl Scout {
+    /// Starts from `origin`, seeing the cells around `centre`.
+    pub fn start(&mut self, origin: Cell, centre: Cell) {
+        self.window.resize((SIDE * SIDE) as usize, 0);
+        self.centre = (centre.x, centre.y);
+        self.visits.clear();
+        self.open.clear();
+        let visit = Visit {
+            cell: origin,
+            cost: Cost::ZERO,
+            steps: 0,
+            parent: origin,
+        };
+        self.offer(visit, || Cost::ZERO);
+    }
+
+    /// The open cell with the least total, and that total.
+    pub fn pop(&mut self) -> Option<(Visit, Cost)> {
+        loop {
+            let Reverse((total, Reverse(cost), index)) = self.open.pop()?;
+            let visit = self.visits[usize::from(index)];
+            if visit.cost == cost {
+                return Some((visit, total));
+            }
+        }
+    }
+
+    /// Opens `cell` by way of `parent`, if that is the cheapest way yet.
+    pub fn reach(&mut self, parent: Visit, cell: Cell, step: Cost, rest: impl FnOnce() -> Cost) {
+        let (cost, steps) = (parent.cost + step, parent.steps + 1);
+        self.offer(
+            Visit {
+                cell,
+                cost,
+                steps,
+                parent: parent.cell,
+            },
+            rest,
+        );
+    }
+
+    pub fn visit(&self, cell: Cell) -> Option<Visit> {
+        let index = self.window[self.offset(cell)?];
+        self.visits
+            .get(usize::from(index))
+            .copied()
+            .filter(|visit| visit.cell == cell)
+    }
+
+    pub fn visited(&self) -> usize {
+        self.visits.len()
+    }
+
+    fn offer(&mut self, visit: Visit, rest: impl FnOnce() -> Cost) {
+        let Some(offset) = self.offset(visit.cell) else {
+            return;
+        };
+        let index = &mut self.window[offset];
+        match self
+            .visits
+            .get_mut(usize::from(*index))
+            .filter(|known| known.cell == visit.cell)
+        {
+            Some(known) if known.cost <= visit.cost => return,
+            Some(known) => *known = visit,
+            None => {
+                *index = self.visits.len() as u16;
+                self.visits.push(visit);
+            }
+        }
+        self.open
+            .push(Reverse((visit.cost + rest(), Reverse(visit.cost), *index)));
+    }
+
+    fn offset(&self, cell: Cell) -> Option<usize> {
+        let x = cell.x.wrapping_sub(self.centre.0).wrapping_add(REACH);
+        let y = cell.y.wrapping_sub(self.centre.1).wrapping_add(REACH);
+        (x < SIDE && y < SIDE).then(|| (y * SIDE + x) as usize)
+    }
+}
+
+/// The least that a walk between two cells can cost.
+pub(super) fn estimate(view: &View, from: Cell, to: Cell) -> Cost {
+    let topology = view.topology();
+    view.cheapest.over(
+        view.movement
+            .metric
+            .length(topology.point(to) - topology.point(from)),
+    )
+}

@@ -1,0 +1,161 @@
+//! Carries units through their steps, none further through than the one whose cell it is entering.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::member::{Errand, Stride, WHOLE};
+use super::scene::Scene;
+use super::walker::{Report, Stance};
+
+impl Scene<'_, '_> {
+    /// Spends the units' travel, and returns whether any finished a step.
+    pub(super) fn walk(&mut self) -> bool {
+        let mut trails = Vec::new();
+        let mut ended = Vec::new();
+        for unit in 0..self.walkers.len() {
+            let walker = &mut self.walkers[unit];
+            let Some(stride) = &mut walker.member.stride else {
+                continue;
+            };
+            if walker.travel > 0 {
+                walker.travel = stride.spend(walker.travel);
+            }
+            let stride = *stride;
+            if stride.trailing {
+                self.find_leaders(unit, stride, &mut trails);
+            }
+            if stride.trailing || stride.has_ended() {
+                ended.push(unit);
+            }
+        }
+        self.hold_back(trails);
+
+        ended.retain(|&unit| {
+            let walker = &mut self.walkers[unit];
+            let has_ended = walker.member.stride.is_some_and(Stride::has_ended);
+            if !has_ended {
+                walker.travel = 0;
+            }
+            has_ended
+        });
+        // All leave before any lands, because they may land on each other's cells.
+        for &unit in &ended {
+            self.edit_slots(unit, self.walkers[unit].member.at, |slot| slot.now = None);
+        }
+        for &unit in &ended {
+            self.land(unit);
+        }
+        !ended.is_empty()
+    }
+
+    /// Adds a pair `(leader, unit)` for each unit that is leaving the cells ahead of this one.
+    fn find_leaders(&mut self, unit: usize, stride: Stride, trails: &mut Vec<(usize, usize)>) {
+        let known = trails.len();
+        let users = self.slots(unit, stride.to).filter_map(|slot| slot.now);
+        trails.extend(
+            users
+                .map(|user| (user as usize, unit))
+                .filter(|trail| trail.0 != unit),
+        );
+        let leaders = &trails[known..];
+        let stuck = leaders
+            .iter()
+            .any(|trail| self.walkers[trail.0].stance == Stance::Frozen);
+        if let Some(stride) = &mut self.walkers[unit].member.stride {
+            stride.trailing = !leaders.is_empty();
+            stride.retreating |= stuck;
+        }
+    }
+
+    /// Keeps each follower behind its leaders, and turns it back when one of them turns back.
+    fn hold_back(&mut self, mut trails: Vec<(usize, usize)>) {
+        let violates = |leader: Stride, follower: Stride| {
+            follower.progress > leader.progress || leader.retreating && !follower.retreating
+        };
+        let stride = |scene: &Self, unit: usize| scene.walkers[unit].member.stride;
+        let mut leaders: BinaryHeap<_> = trails
+            .iter()
+            .filter_map(|&(leader, follower)| {
+                let ahead = stride(self, leader)?;
+                violates(ahead, stride(self, follower)?)
+                    .then_some(Reverse((ahead.progress, leader)))
+            })
+            .collect();
+        if !leaders.is_empty() {
+            trails.sort_unstable();
+        }
+        while let Some(Reverse((_, leader))) = leaders.pop() {
+            let Some(ahead) = stride(self, leader) else {
+                continue;
+            };
+            let first = trails.partition_point(|trail| trail.0 < leader);
+            for &(_, follower) in trails[first..].iter().take_while(|trail| trail.0 == leader) {
+                if let Some(behind) = &mut self.walkers[follower].member.stride
+                    && violates(ahead, *behind)
+                {
+                    behind.progress = behind.progress.min(ahead.progress);
+                    behind.retreating |= ahead.retreating;
+                    leaders.push(Reverse((behind.progress, follower)));
+                }
+            }
+        }
+    }
+
+    fn land(&mut self, unit: usize) {
+        let member = &mut *self.walkers[unit].member;
+        let at = member.destination();
+        let Some(stride) = member.stride.take() else {
+            return;
+        };
+        (member.at, member.outlook) = (at, None);
+        self.edit_slots(unit, stride.to, |slot| slot.next = None);
+        self.edit_slots(unit, at, |slot| slot.now = Some(unit as u32));
+        if stride.retreating {
+            return;
+        }
+        self.report(unit, Report::Entered(at));
+        self.count_step(unit);
+
+        let walker = &mut self.walkers[unit];
+        if let Some(path) = walker
+            .path
+            .filter(|_| walker.member.errand == Errand::Travelling)
+            && let Some(step) = path
+                .step(walker.member.cursor + 1)
+                .filter(|step| step.place == at)
+        {
+            walker.member.cursor += 1;
+            walker.member.effort.note(path.cost() - step.cost);
+        }
+        self.arrive_if_there(unit);
+    }
+}
+
+impl Stride {
+    fn has_ended(self) -> bool {
+        self.progress == if self.retreating { 0 } else { WHOLE }
+    }
+
+    /// Moves by `travel`, and returns what is left of it at the end of the step.
+    fn spend(&mut self, travel: u64) -> u64 {
+        let (length, whole) = (u128::from(self.length.max(1)), u128::from(WHOLE));
+        let left = if self.retreating {
+            self.progress
+        } else {
+            WHOLE.saturating_sub(self.progress)
+        };
+        let gained = (u128::from(travel) * whole)
+            .div_ceil(length)
+            .min(left.into()) as u32;
+        self.progress = if self.retreating {
+            self.progress - gained
+        } else {
+            self.progress + gained
+        };
+        if gained < left {
+            return 0;
+        }
+        let needed = u128::from(left) * length / whole;
+        travel.saturating_sub(needed as u64)
+    }
+}
