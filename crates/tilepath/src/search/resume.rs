@@ -265,7 +265,8 @@ impl Search {
             .path(store, &self.request, arrival, &mut self.trail)?;
         self.work_done += self.trail.len() as u64 / 4;
         let is_legal = || {
-            path.cost() <= self.request.max_cost
+            // Ground that grew dearer behind the frontier may have made another route cheaper.
+            path.cost() <= self.astar.frontier.pool[arrival.node].g
                 && store.cost_now(&path, &self.request.profile, 0).is_some()
         };
         (!self.is_tolerant() || is_legal()).then_some(path)

@@ -1,0 +1,14 @@
+//! The core's tests, in one binary. The seeded ones name the seed when they fail;
+//! `TILEPATH_SEEDS=100` runs a hundred times as many.
+
+mod cases;
+mod flow;
+mod limits;
+mod model;
+mod paths;
+mod ranges;
+mod sight;
+mod slices;
+mod smoothing;
+mod text;
+mod watch;

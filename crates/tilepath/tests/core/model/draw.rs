@@ -1,0 +1,271 @@
+//! Drawing worlds, units and edits at random.
+
+use std::collections::BTreeMap;
+
+use fastrand::Rng;
+use tilepath::{Cell, Corners, Fixture, Key, LinkId, MapId, Place, Terrain, Topology};
+
+use super::lattice::{TOPOLOGIES, sides, steps};
+use super::world::{Edit, Features, Map, Passage, Tile, World};
+use super::{Notes, STEP, Unit};
+
+const TERRAINS: [u8; 3] = [1, 2, 3];
+const QUARTERS: [u64; 6] = [1, 2, 4, 6, 8, 36];
+const LINK_IDS: u64 = 6;
+
+pub fn pick<T: Copy>(rng: &mut Rng, items: &[T]) -> T {
+    items[rng.usize(..items.len())]
+}
+
+fn one_in(rng: &mut Rng, count: u32) -> bool {
+    rng.u32(..count) == 0
+}
+
+fn key(rng: &mut Rng) -> Key {
+    Key(rng.u8(..2))
+}
+
+impl World {
+    /// One to three maps of any topology. Each feature is absent, rare or common, because the fast
+    /// searches run on plain ground and hand over at its rim.
+    pub fn draw(rng: &mut Rng) -> Self {
+        let features = Features {
+            walls: pick(rng, &[0, 20, 100, 250, 380]),
+            terrain: pick(rng, &[0, 0, 10, 300]),
+            fixtures: pick(rng, &[0, 0, 10, 150]),
+            has_links: rng.bool(),
+        };
+        let mut world = Self {
+            features,
+            ..Self::default()
+        };
+        for id in 0..if features.has_links {
+            rng.u64(1..=3)
+        } else {
+            1
+        } {
+            let topology = if rng.bool() {
+                Topology::Square
+            } else {
+                pick(rng, &TOPOLOGIES)
+            };
+            world.apply(Edit::Map(MapId(id), draw_map(rng, topology, features)));
+        }
+        for _ in 0..if features.has_links {
+            rng.u64(..=LINK_IDS)
+        } else {
+            0
+        } {
+            world.apply(world.draw_link(rng));
+        }
+        world
+    }
+
+    /// One square map of ground and walls.
+    pub fn draw_plain(rng: &mut Rng) -> Self {
+        let features = Features {
+            walls: pick(rng, &[10, 100, 250, 400]),
+            ..Features::default()
+        };
+        let mut world = Self {
+            features,
+            ..Self::default()
+        };
+        world.apply(Edit::Map(
+            MapId(0),
+            draw_map(rng, Topology::Square, features),
+        ));
+        world
+    }
+
+    pub fn draw_place(&self, rng: &mut Rng) -> Place {
+        let (&id, map) = rng.choice(&self.maps).unwrap();
+        Place::new(id, Cell::new(rng.u32(..map.width), rng.u32(..map.height)))
+    }
+
+    pub fn draw_places(&self, rng: &mut Rng, most: usize) -> Vec<Place> {
+        (0..rng.usize(1..=most))
+            .map(|_| self.draw_place(rng))
+            .collect()
+    }
+
+    /// Makes an edit of a kind that the world has.
+    pub fn edit(&mut self, rng: &mut Rng) {
+        let place = self.draw_place(rng);
+        self.edit_at(rng, place);
+    }
+
+    pub fn edit_at(&mut self, rng: &mut Rng, place: Place) {
+        let Features {
+            terrain,
+            fixtures,
+            has_links,
+            ..
+        } = self.features;
+        let topology = self.maps[&place.map].topology;
+        let edit = match rng.u32(..40) {
+            0..6 if terrain > 0 => Edit::Terrain(place, Terrain(pick(rng, &TERRAINS))),
+            6 if terrain > 0 => Edit::Weight(place.map, rng.u8(..4), pick(rng, &QUARTERS)),
+            7..13 if fixtures > 0 => Edit::Add(place, draw_fixture(rng, topology)),
+            13..17 if fixtures > 0 => self
+                .draw_removal(rng)
+                .unwrap_or(Edit::Remove(place, Fixture::Obstacle)),
+            17..20 if has_links => self.draw_link(rng),
+            20..22 if has_links => Edit::Unlink(LinkId(rng.u64(..LINK_IDS))),
+            22 if has_links => {
+                let Map { width, height, .. } = self.maps[&place.map];
+                Edit::Map(
+                    place.map,
+                    fill_map(rng, topology, (width, height), self.features),
+                )
+            }
+            _ if self.tile_mut(place).terrain == Terrain::WALL => {
+                Edit::Terrain(place, Terrain::GROUND)
+            }
+            _ => Edit::Terrain(place, Terrain::WALL),
+        };
+        self.apply(edit);
+    }
+
+    fn draw_removal(&self, rng: &mut Rng) -> Option<Edit> {
+        let tiles = self
+            .places()
+            .zip(self.maps.values().flat_map(|map| &map.tiles));
+        let all = tiles.flat_map(|(place, tile)| {
+            tile.fixtures
+                .iter()
+                .map(move |&fixture| Edit::Remove(place, fixture))
+        });
+        rng.choice(all.collect::<Vec<_>>())
+    }
+
+    fn draw_link(&self, rng: &mut Rng) -> Edit {
+        let cost = (!one_in(rng, 4)).then(|| pick(rng, &[0, STEP / 2, STEP, 7 * STEP]));
+        let passage = Passage {
+            ends: [self.draw_place(rng), self.draw_place(rng)],
+            is_two_way: cost.is_none() || rng.bool(),
+            cost,
+            key: one_in(rng, 5).then(|| key(rng)),
+            max_size: one_in(rng, 5).then(|| rng.u8(1..=2)),
+        };
+        Edit::Link(LinkId(rng.u64(..LINK_IDS)), passage)
+    }
+}
+
+/// Most maps are tiny; the rest cross one or two of the 64-cell words that searches scan.
+fn draw_map(rng: &mut Rng, topology: Topology, features: Features) -> Map {
+    let size = match rng.u32(..20) {
+        0 => (rng.u32(60..140), rng.u32(2..9)),
+        1 => (rng.u32(2..9), rng.u32(60..140)),
+        2 if one_in(rng, 4) => (rng.u32(62..70), rng.u32(62..70)),
+        3..7 => (rng.u32(12..24), rng.u32(12..24)),
+        _ => (rng.u32(1..12), rng.u32(1..12)),
+    };
+    fill_map(rng, topology, size, features)
+}
+
+fn fill_map(
+    rng: &mut Rng,
+    topology: Topology,
+    (width, height): (u32, u32),
+    features: Features,
+) -> Map {
+    let draw_tile = |_| {
+        let terrain = match rng.u32(..1000) {
+            roll if roll < features.walls => Terrain::WALL,
+            roll if roll < features.walls + features.terrain => Terrain(pick(rng, &TERRAINS)),
+            _ => Terrain::GROUND,
+        };
+        let count = if rng.u32(..1000) < features.fixtures {
+            pick(rng, &[1, 1, 1, 2])
+        } else {
+            0
+        };
+        Tile {
+            terrain,
+            fixtures: (0..count).map(|_| draw_fixture(rng, topology)).collect(),
+        }
+    };
+    let tiles = (0..width * height).map(draw_tile).collect();
+    Map {
+        topology,
+        width,
+        height,
+        tiles,
+        weights: BTreeMap::new(),
+    }
+}
+
+fn draw_fixture(rng: &mut Rng, topology: Topology) -> Fixture {
+    match rng.u32(..7) {
+        0 => Fixture::Obstacle,
+        1 => Fixture::Door(key(rng)),
+        2 | 3 => Fixture::OneWay(pick(rng, steps(topology)).0),
+        4 => Fixture::EdgeDoor(pick(rng, sides(topology)).0, key(rng)),
+        _ => Fixture::EdgeWall(pick(rng, sides(topology)).0),
+    }
+}
+
+impl Unit {
+    /// A one-cell walker under any rule of movement.
+    pub fn draw_plain(rng: &mut Rng) -> Self {
+        let corners = pick(
+            rng,
+            &[
+                Corners::Never,
+                Corners::Never,
+                Corners::PastOneWall,
+                Corners::Always,
+            ],
+        );
+        let corners = (!one_in(rng, 4)).then_some(corners);
+        Self {
+            corners,
+            size: 1,
+            weights: BTreeMap::new(),
+            key: None,
+            ignores_obstacles: false,
+        }
+    }
+
+    pub fn draw(rng: &mut Rng) -> Self {
+        let mut unit = Self {
+            size: pick(rng, &[1, 1, 1, 1, 2, 2, 3]),
+            key: rng.bool().then(|| key(rng)),
+            ignores_obstacles: one_in(rng, 6),
+            ..Self::draw_plain(rng)
+        };
+        for terrain in TERRAINS {
+            if !one_in(rng, 4) {
+                unit.weights
+                    .insert(terrain, (!one_in(rng, 6)).then(|| pick(rng, &QUARTERS)));
+            }
+        }
+        for terrain in [Terrain::GROUND, Terrain::WALL] {
+            if one_in(rng, 10) {
+                unit.weights.insert(terrain.0, Some(pick(rng, &QUARTERS)));
+            }
+        }
+        unit
+    }
+}
+
+impl Notes {
+    pub fn draw(rng: &mut Rng, world: &World) -> Self {
+        let mut some = || {
+            if one_in(rng, 5) {
+                world.draw_places(rng, 12)
+            } else {
+                Vec::new()
+            }
+        };
+        let [avoided, charged, pass_only] =
+            [some(), some(), some()].map(|places| places.into_iter().collect());
+        Self {
+            avoided,
+            charged,
+            pass_only,
+            surcharge: pick(rng, &[STEP / 2, 3 * STEP]),
+        }
+    }
+}
