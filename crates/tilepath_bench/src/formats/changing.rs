@@ -16,7 +16,7 @@ pub fn read_all(folder: &Folder) -> Result<Vec<(String, Trial)>> {
     let read = |file: &Path| {
         Ok((
             name_of(file),
-            parse_file(file, |text| parse_scenario(text, &folder.dir))?,
+            parse_file(file, |words| parse_scenario(words, &folder.dir))?,
         ))
     };
     folder
@@ -26,14 +26,15 @@ pub fn read_all(folder: &Folder) -> Result<Vec<(String, Trial)>> {
         .collect()
 }
 
-fn parse_scenario(text: &str, dir: &Path) -> Result<Trial> {
-    let mut words = Words::new(text);
+fn parse_scenario(words: &mut Words, dir: &Path) -> Result<Trial> {
+    words.skip_line("version")?;
     let (width, height) = words.size()?;
     let board = Board::new(width, height, |_| GROUND);
-    let patches = parse_file(&dir.join(words.skip_past("patch")?.word()?), parse_patches)?;
-    words.skip_past("commands")?;
+    words.skip_line("cost")?;
+    let patches = parse_file(&dir.join(words.label("patch")?.word()?), parse_patches)?;
+    words.label("commands")?;
     let mut events = Vec::new();
-    while !words.is_empty() {
+    while words.next_line()? {
         let (command, _bucket) = (words.word()?, words.word()?);
         events.push(match command {
             "Q" => Event::Query(words.query(&board)?),
@@ -62,10 +63,10 @@ fn parse_scenario(text: &str, dir: &Path) -> Result<Trial> {
     Ok(Trial { board, events })
 }
 
-fn parse_patches(text: &str) -> Result<HashMap<u32, Board>> {
-    let mut words = Words::new(text);
-    let count: u32 = words.skip_past("patches")?.number()?;
+fn parse_patches(words: &mut Words) -> Result<HashMap<u32, Board>> {
+    words.skip_line("type")?;
+    let count: u32 = words.label("patches")?.number()?;
     (0..count)
-        .map(|_| Ok((words.skip_past("patch")?.number()?, words.board()?)))
+        .map(|_| Ok((words.label("patch")?.number()?, words.board()?)))
         .collect()
 }

@@ -9,6 +9,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
+use self::words::Words;
+
 /// Where the maps are, and which of them to use.
 #[derive(clap::Args)]
 pub struct Folder {
@@ -45,10 +47,10 @@ fn name_of(file: &Path) -> String {
         .into_owned()
 }
 
-/// Reads and parses a file, naming it in any error.
-fn parse_file<T>(file: &Path, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
+/// Reads and parses a file, naming it and the line in any error.
+fn parse_file<T>(file: &Path, parse: impl FnOnce(&mut Words) -> Result<T>) -> Result<T> {
     let parsed = fs::read_to_string(file)
         .map_err(Into::into)
-        .and_then(|text| parse(&text));
+        .and_then(|text| Words::parse(&text, parse));
     parsed.with_context(|| format!("cannot read {}", file.display()))
 }
