@@ -128,7 +128,7 @@ pub fn show_nodes(
     {
         tint(
             node.place.cell,
-            if node.closed { CLOSED } else { OPEN },
+            if node.is_closed { CLOSED } else { OPEN },
             1.0,
         );
     }
@@ -204,7 +204,7 @@ pub fn show_figures(
     mut panel: Single<&mut Text, With<Panel>>,
     mut status: ResMut<Status>,
 ) {
-    let closed = trace.nodes().iter().filter(|node| node.closed).count();
+    let closed = trace.nodes().iter().filter(|node| node.is_closed).count();
     let progress = format!(
         "Step {} of {}: {} open, {closed} closed.",
         trace.step() + 1,

@@ -14,7 +14,7 @@
 //! let request = Request::new(Cell::new(0, 0), Cell::new(4, 0)).with_profile(Profile::four_way());
 //! assert_eq!(atlas.find_path(&request)?.cost().as_f64(), 4.0);
 //!
-//! atlas.set_terrain(Cell::new(2, 0).into(), Terrain::WALL)?;
+//! atlas.set_terrain(Cell::new(2, 0), Terrain::WALL)?;
 //! assert_eq!(atlas.find_path(&request)?.cost().as_f64(), 8.0);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```

@@ -53,9 +53,9 @@ impl Atlas {
     pub fn would_block(
         &mut self,
         request: &Request,
-        walls: impl IntoIterator<Item = Place>,
+        walls: impl IntoIterator<Item = impl Into<Place>>,
     ) -> Result<bool, PathError> {
-        let walls: Vec<Place> = walls.into_iter().collect();
+        let walls: Vec<Place> = walls.into_iter().map(Into::into).collect();
         walls.iter().try_for_each(|&wall| self.store.check(wall))?;
         let (start, size) = (request.start, request.profile.size());
         let mut body = self

@@ -41,7 +41,12 @@ impl Atlas {
     ///
     /// # Errors
     /// If `place` is not on a map.
-    pub fn set_terrain(&mut self, place: Place, terrain: Terrain) -> Result<bool, MapError> {
+    pub fn set_terrain(
+        &mut self,
+        place: impl Into<Place>,
+        terrain: Terrain,
+    ) -> Result<bool, MapError> {
+        let place = place.into();
         self.edit_cell(place, |grid| grid.set_terrain(place.cell, terrain))
     }
 
@@ -49,7 +54,12 @@ impl Atlas {
     ///
     /// # Errors
     /// If `place` is not on a map, or has no side in the fixture's direction.
-    pub fn add_fixture(&mut self, place: Place, fixture: Fixture) -> Result<(), MapError> {
+    pub fn add_fixture(
+        &mut self,
+        place: impl Into<Place>,
+        fixture: Fixture,
+    ) -> Result<(), MapError> {
+        let place = place.into();
         self.edit_cell(place, |grid| {
             grid.add_fixture(place.cell, fixture).map(|()| true)
         })
@@ -60,7 +70,12 @@ impl Atlas {
     ///
     /// # Errors
     /// If `place` is not on a map.
-    pub fn remove_fixture(&mut self, place: Place, fixture: Fixture) -> Result<bool, MapError> {
+    pub fn remove_fixture(
+        &mut self,
+        place: impl Into<Place>,
+        fixture: Fixture,
+    ) -> Result<bool, MapError> {
+        let place = place.into();
         self.edit_cell(place, |grid| grid.remove_fixture(place.cell, fixture))
     }
 

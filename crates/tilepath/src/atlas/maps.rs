@@ -58,7 +58,8 @@ impl Atlas {
     /// A number shared by the cells of one map between which `profile` can walk both ways.
     ///
     /// `None` on a blocked cell, and until the [regions are refreshed](Self::refresh_regions).
-    pub fn region(&self, place: Place, profile: &Profile) -> Option<u32> {
+    pub fn region(&self, place: impl Into<Place>, profile: &Profile) -> Option<u32> {
+        let place = place.into();
         let compiled = self.store.compiled(place.map, profile).ok()?;
         let index = compiled.view.open_index(place.cell)?;
         compiled

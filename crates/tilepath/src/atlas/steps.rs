@@ -21,14 +21,14 @@ impl Atlas {
     }
 
     /// Each move by link from `place`: where it ends, the link, and its cost.
-    pub fn links_from(&self, place: Place, profile: &Profile) -> impl Iterator<Item = Step> {
+    pub(crate) fn links_from(&self, place: Place, profile: &Profile) -> impl Iterator<Item = Step> {
         self.view(place.map, profile)
             .into_iter()
             .flat_map(move |view| self.store.link_moves(view, place, true))
     }
 
     /// Each move by link into `place`: where it starts, the link, and its cost.
-    pub fn links_into(&self, place: Place, profile: &Profile) -> impl Iterator<Item = Step> {
+    pub(crate) fn links_into(&self, place: Place, profile: &Profile) -> impl Iterator<Item = Step> {
         self.view(place.map, profile)
             .into_iter()
             .flat_map(move |view| self.store.link_moves(view, place, false))

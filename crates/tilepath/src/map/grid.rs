@@ -199,13 +199,6 @@ impl Grid {
         }
     }
 
-    /// Every cell that has fixtures, in order.
-    pub fn all_fixtures(&self) -> impl Iterator<Item = (Cell, &[Fixture])> {
-        self.fixtures
-            .iter()
-            .map(|(&cell, fixtures)| (cell, fixtures.as_slice()))
-    }
-
     /// Puts one more `fixture` on `cell`.
     ///
     /// # Errors

@@ -141,7 +141,7 @@ impl Profile {
     }
 
     /// What it pays for `terrain` on `grid`; `None` if it may not enter.
-    pub fn weight_on(&self, grid: &Grid, terrain: Terrain) -> Option<Weight> {
+    pub(crate) fn weight_on(&self, grid: &Grid, terrain: Terrain) -> Option<Weight> {
         self.costs
             .get(&terrain)
             .copied()

@@ -21,7 +21,7 @@ pub struct Path {
 
 impl Path {
     /// The path along `steps`; `None` if there are none, or if two are neither neighbours nor linked.
-    pub fn from_steps(
+    pub(crate) fn from_steps(
         topology_of: impl Fn(MapId) -> Topology,
         steps: impl IntoIterator<Item = Step>,
     ) -> Option<Self> {

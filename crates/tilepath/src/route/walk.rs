@@ -6,6 +6,7 @@ use crate::map::{Direction, LinkId, Place, Topology};
 /// One cell of a path.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub struct Step {
     /// Where the unit's anchor is.
     pub place: Place,

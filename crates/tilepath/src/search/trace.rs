@@ -21,7 +21,7 @@ pub struct Node {
     /// The estimate of the cost that remains.
     pub h: Cost,
     /// Whether it is on the closed list rather than the open one.
-    pub closed: bool,
+    pub is_closed: bool,
 }
 
 impl Node {
@@ -117,7 +117,7 @@ impl AStar {
                 .then(|| self.place(&self.frontier.pool[entry.parent])),
             g: entry.g,
             h: entry.h,
-            closed: entry.is_closed,
+            is_closed: entry.is_closed,
         })
     }
 

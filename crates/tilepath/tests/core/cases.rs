@@ -1,8 +1,8 @@
 //! Small maps that other pathfinders have got wrong.
 
 use tilepath::{
-    Atlas, Cost, Direction, Fixture, Goal, Grid, Marks, PathError, Profile, Progress, Request,
-    Search, Terrain, Topology, Work,
+    Atlas, Corners, Cost, Direction, Fixture, Goal, Grid, Marks, PathError, Profile, Progress,
+    Request, Search, Terrain, Topology, Work,
 };
 
 use crate::model::TOPOLOGIES;
@@ -39,6 +39,37 @@ fn the_corner_rule_holds_on_the_last_step() {
         text.atlas().find_path(&text.request(Profile::default())),
         Err(PathError::Unreachable { start: at(0, 0) })
     );
+}
+
+#[test]
+fn each_corner_rule_cuts_past_as_many_walls_as_it_says() {
+    let steps = |text, corners| {
+        let (text, profile) = (Text(text), Profile::default().with_corners(corners));
+        let path = text.atlas().find_path(&text.request(profile));
+        path.ok().map(|path| path.step_count())
+    };
+    let rules = [Corners::Never, Corners::PastOneWall, Corners::Always];
+    assert_eq!(
+        rules.map(|rule| steps("S#/.G", rule)),
+        [Some(2), Some(1), Some(1)]
+    );
+    assert_eq!(
+        rules.map(|rule| steps("S#/#G", rule)),
+        [None, None, Some(1)]
+    );
+}
+
+#[test]
+fn booleans_and_text_with_any_line_ends_make_the_same_map() {
+    let walls = |grid: Grid| {
+        let cells = (0..grid.height()).flat_map(|y| (0..grid.width()).map(move |x| at(x, y).cell));
+        cells.map(|cell| grid.terrain(cell)).collect::<Vec<_>>()
+    };
+    let expected = walls(Grid::from_rows([[false, true, false], [true, false, false]]).unwrap());
+    assert_eq!(expected[1], Some(Terrain::WALL));
+    for text in [".#./#..", "\u{feff}.#.\r\n#..\r\n", "\n  .#.\n  #..\n\n"] {
+        assert_eq!(walls(Grid::from_text(text).unwrap()), expected, "{text:?}");
+    }
 }
 
 #[test]

@@ -10,7 +10,7 @@ use crate::model::{Rules, Unit, World, for_seeds, pick, to_parts};
 use crate::text::{Text, at, prepare};
 
 /// Brings the field up to date, and says how much work that took.
-fn complete(field: &mut FlowField, atlas: &mut Atlas) -> u64 {
+pub fn complete(field: &mut FlowField, atlas: &mut Atlas) -> u64 {
     prepare(atlas, field.profile());
     let mut work = Work::unlimited();
     assert_eq!(field.update(atlas, &mut work), Ok(true));

@@ -1,10 +1,11 @@
 //! Limits and bad input: each gets a typed error, and what lies just within a limit works.
 
 use tilepath::{
-    Atlas, Cell, Cost, Fixture, Goal, Grid, Heuristic, Link, LinkId, MapId, Marks, PathError,
-    Place, Profile, Progress, Request, Search, Terrain, Topology, Weight, Work,
+    Atlas, Cell, Cost, Fixture, FlowField, Goal, Grid, Heuristic, Link, LinkId, MapId, Marks,
+    PathError, Place, Profile, Progress, Request, Search, Terrain, Topology, Weight, Work,
 };
 
+use crate::flow::complete;
 use crate::model::TOPOLOGIES;
 use crate::text::{Text, at, costing};
 
@@ -25,6 +26,7 @@ fn empty_ragged_and_oversized_maps_are_refused() {
     assert!(Grid::check_size(8192, 8192).is_ok());
     assert!(Grid::from_text("").is_err());
     assert!(Grid::from_text(".../..").is_err());
+    assert!(Grid::from_rows([&[true, false][..], &[true]]).is_err());
 }
 
 #[test]
@@ -92,6 +94,8 @@ fn places_off_the_map_are_errors() {
 fn marks_and_links_off_the_map_lie_unused() {
     for topology in TOPOLOGIES {
         let mut atlas = Atlas::from(Grid::new(1, 3, topology).unwrap());
+        let mut field = FlowField::new([at(0, 2)], Profile::default());
+        complete(&mut field, &mut atlas);
         let far = [
             at(1, 0),
             at(u32::MAX, u32::MAX),
@@ -111,6 +115,8 @@ fn marks_and_links_off_the_map_lie_unused() {
             .find_path(&Request::new(at(0, 0), at(0, 2)).with_marks(marks))
             .unwrap();
         assert_eq!(path.cost().as_f64(), 2.0);
+        complete(&mut field, &mut atlas);
+        assert_eq!(field.cost(at(0, 0)), Some(path.cost()));
     }
 }
 

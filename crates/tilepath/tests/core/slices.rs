@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use tilepath::{
-    Atlas, Grid, Path, PathError, Place, Profile, Progress, Request, Search, Terrain, Topology,
-    Work,
+    Algorithm, Atlas, Grid, Node, Path, PathError, Place, Profile, Progress, Request, Search,
+    Terrain, Topology, Work,
 };
 
-use crate::model::{Order, Rules, Unit, World, cheapest, for_seeds, pick};
+use crate::model::{Order, Rules, Unit, World, cheapest, for_seeds, pick, to_parts};
 use crate::paths::keep_up;
 use crate::text::{at, costing, prepare};
 
@@ -43,6 +43,34 @@ fn a_search_cut_into_slices_equals_an_uncut_one() {
                 (sliced, reused.work_done(), reused.expanded()),
                 (whole, uncut.work_done(), uncut.expanded())
             );
+        }
+    });
+}
+
+#[test]
+fn plain_a_star_closes_the_open_node_with_the_least_f_on_each_step() {
+    for_seeds(100, |rng| {
+        let (mut world, unit) = (World::draw_plain(rng), Unit::draw_plain(rng));
+        let order = Order::draw_plain(rng, &world, &unit);
+        let costs = order.rules(&world).costs_from(order.start);
+        prepare(&mut world.atlas, &unit.profile());
+        let (mut search, mut before) = (Search::default(), Vec::<Node>::new());
+        search.start(order.request().with_algorithm(Algorithm::Plain));
+        while run_slice(&mut search, &world.atlas, 1).is_none() && before.len() < 300 {
+            let after: Vec<Node> = search.nodes().collect();
+            let open = || {
+                before
+                    .iter()
+                    .zip(&after)
+                    .filter(|(node, _)| !node.is_closed)
+            };
+            let closed: Vec<_> = open().filter(|(_, now)| now.is_closed).collect();
+            assert_eq!(closed.len(), usize::from(!before.is_empty()));
+            for (node, _) in closed {
+                assert_eq!(Some(node.f()), open().map(|(node, _)| node.f()).min());
+                assert_eq!(to_parts(node.g), costs[&node.place]);
+            }
+            before = after;
         }
     });
 }

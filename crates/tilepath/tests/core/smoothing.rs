@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 
 use tilepath::{
-    Atlas, Cost, Direction, Fixture, Grid, Link, LinkId, Marks, Path, Profile, Request, Step,
-    Terrain, Topology,
+    Atlas, Cell, Cost, Direction, Fixture, Grid, Link, LinkId, Marks, Path, Place, Profile,
+    Request, Step, Terrain, Topology,
 };
 
 use crate::model::{Notes, Order, Rules, STEP, Unit, World, for_seeds, is_hex, sides};
-use crate::text::{Text, at, costing};
+use crate::text::{Text, at, costing, prepare};
 
 fn smoothed(atlas: &mut Atlas, request: Request, profile: Profile) -> Path {
     let mut path = atlas
@@ -25,7 +25,8 @@ fn corners(path: &Path) -> Vec<(u32, u32)> {
 }
 
 /// Moves the unit along a shortcut in tiny steps, asserting that it may be wherever it comes.
-fn check_shortcut(rules: &Rules, from: Step, to: Step) {
+/// Returns what that costs.
+fn walk_shortcut(rules: &Rules, from: Step, to: Step) -> f64 {
     let map = rules.map(from.place);
     let (a, b) = (map.point(from.place.cell), map.point(to.place.cell));
     let span = (b.0 - a.0, b.1 - a.1);
@@ -76,11 +77,29 @@ fn check_shortcut(rules: &Rules, from: Step, to: Step) {
         cost += rules.weight(nearest).unwrap() as f64 / 4.0 * f64::from(u8::from(sample > 0));
     }
     assert_eq!(nearest, to.place);
-    let cost = cost * length(span.0.into(), span.1.into()) / f64::from(samples);
-    assert!(
-        cost <= (to.cost - from.cost).as_f64() + 1.0 / STEP as f64,
-        "the shortcut costs {cost}"
+    cost * length(span.0.into(), span.1.into()) / f64::from(samples)
+}
+
+/// The ends of each straight line of `smooth` that skips a turn of `plain`.
+fn shortcuts(plain: &Path, smooth: &Path) -> Vec<(Step, Step)> {
+    let waypoints: Vec<_> = smooth.waypoints().collect();
+    assert_eq!(
+        (waypoints[0].0, waypoints[waypoints.len() - 1].0),
+        (0, plain.step_count())
     );
+    let mut shortcuts = Vec::new();
+    for (&(first, from), &(last, to)) in waypoints.iter().zip(&waypoints[1..]) {
+        assert!(first < last);
+        if plain
+            .waypoints()
+            .any(|(turn, _)| first < turn && turn < last)
+        {
+            let mut skipped = plain.steps_from(first + 1).take(last - first);
+            assert!(skipped.all(|step| step.link.is_none()));
+            shortcuts.push((from, to));
+        }
+    }
+    shortcuts
 }
 
 #[test]
@@ -100,25 +119,36 @@ fn shortcuts_are_walkable_and_never_dearer() {
             .smooth(&mut path, &unit.profile(), &order.notes.marks());
         assert!(path.steps().eq(plain.steps()));
         assert!(world.atlas.cost_now(&path, &unit.profile(), 0).is_some());
+        for (from, to) in shortcuts(&plain, &path) {
+            let cost = walk_shortcut(&order.rules(&world), from, to);
+            assert!(
+                cost <= (to.cost - from.cost).as_f64() + 1.0 / STEP as f64,
+                "the shortcut costs {cost}"
+            );
+        }
+    });
+}
 
-        let waypoints: Vec<_> = path.waypoints().collect();
-        assert_eq!(
-            (waypoints[0].0, waypoints[waypoints.len() - 1].0),
-            (0, path.step_count())
-        );
-        for (&(first, from), &(last, to)) in waypoints.iter().zip(&waypoints[1..]) {
-            assert!(first < last);
-            if plain
-                .waypoints()
-                .any(|(turn, _)| first < turn && turn < last)
-            {
-                assert!(
-                    path.steps_from(first + 1)
-                        .take(last - first)
-                        .all(|step| step.link.is_none())
-                );
-                check_shortcut(&order.rules(&world), from, to);
+#[test]
+fn a_smoothed_path_counts_as_legal_only_while_its_shortcuts_are_walkable() {
+    for_seeds(1500, |rng| {
+        let (mut world, unit) = (World::draw(rng), Unit::draw(rng));
+        let (order, profile) = (Order::draw_plain(rng, &world, &unit), unit.profile());
+        let Ok(plain) = world.atlas.find_path(&order.request()) else {
+            return;
+        };
+        let mut path = plain.clone();
+        world.atlas.smooth(&mut path, &profile, &Marks::default());
+        let shortcuts = shortcuts(&plain, &path);
+        while let Some(&(from, to)) = rng.choice(&shortcuts) {
+            let [a, b] = [from, to].map(|step| step.place.cell);
+            let [x, y] = [(a.x, b.x), (a.y, b.y)].map(|(a, b)| rng.u32(a.min(b)..=a.max(b)));
+            world.edit_at(rng, Place::new(from.place.map, Cell::new(x, y)));
+            prepare(&mut world.atlas, &profile);
+            if world.atlas.cost_now(&path, &profile, 0).is_none() || rng.u32(..20) == 0 {
+                return;
             }
+            walk_shortcut(&order.rules(&world), from, to);
         }
     });
 }

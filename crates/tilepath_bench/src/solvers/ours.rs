@@ -57,7 +57,7 @@ impl Ours {
 impl Solver for Ours {
     fn edit(&mut self, cells: &[(Cell, u8)]) -> Result<()> {
         for &(cell, cost) in cells {
-            self.atlas.set_terrain(cell.into(), terrain(cost))?;
+            self.atlas.set_terrain(cell, terrain(cost))?;
         }
         self.atlas
             .prepare(MapId::default(), &self.profile, &mut Work::unlimited())?;

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BinaryHeap};
 
 use super::tree::{Distance, Hop, Tree};
 use crate::atlas::Atlas;
-use crate::map::{MapId, Place};
+use crate::map::{MapId, Place, Point};
 use crate::profile::{Profile, View};
 use crate::route::Step;
 
@@ -108,12 +108,11 @@ impl Flood {
         let Some(view) = ground.view(edited.map) else {
             return;
         };
-        let (x, y) = view.topology().lattice(edited.cell);
+        let centre = view.topology().point(edited.cell);
         let reach = i32::from(ground.profile.size());
-        for point in
-            (-reach..=reach).flat_map(|dy| (-reach..=reach).map(move |dx| (x + dx, y + dy)))
+        for offset in (-reach..=reach).flat_map(|r| (-reach..=reach).map(move |q| Point::new(q, r)))
         {
-            let Some(cell) = view.topology().cell_at(point) else {
+            let Some(cell) = view.topology().cell(centre + offset) else {
                 continue;
             };
             let place = Place::new(edited.map, cell);

@@ -21,15 +21,15 @@ use crate::work::Work;
 /// of paths, and its steps depend on the maps alone, not on the edits that led to them.
 ///
 /// ```
-/// use tilepath::{Atlas, Cell, FlowField, Grid, MapId, Place, Profile, Work};
+/// use tilepath::{Atlas, Cell, FlowField, Grid, MapId, Profile, Work};
 ///
 /// let mut atlas = Atlas::from(Grid::from_text(".#./...")?);
-/// let mut field = FlowField::new([Place::from(Cell::new(2, 0))], Profile::four_way());
+/// let mut field = FlowField::new([Cell::new(2, 0)], Profile::four_way());
 /// let mut work = Work::unlimited();
 /// atlas.prepare(MapId::default(), field.profile(), &mut work)?;
 /// field.update(&atlas, &mut work)?;
 ///
-/// let step = field.next(Cell::new(0, 0).into()).expect("there is a way round");
+/// let step = field.next(Cell::new(0, 0)).expect("there is a way round");
 /// assert_eq!(step.place.cell, Cell::new(0, 1));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -38,7 +38,6 @@ pub struct FlowField {
     goals: Vec<Place>,
     /// Where in `goals` each one first appears.
     targets: BTreeMap<Place, usize>,
-
     goal_maps: BTreeSet<MapId>,
     profile: Profile,
     /// The atlas as the flood last saw it.
@@ -48,8 +47,8 @@ pub struct FlowField {
 
 impl FlowField {
     /// A field that knows nothing until it is [updated](Self::update). Blocked goals lie unused.
-    pub fn new(goals: impl IntoIterator<Item = Place>, profile: Profile) -> Self {
-        let goals: Vec<Place> = goals.into_iter().collect();
+    pub fn new(goals: impl IntoIterator<Item = impl Into<Place>>, profile: Profile) -> Self {
+        let goals: Vec<Place> = goals.into_iter().map(Into::into).collect();
         Self {
             targets: goals.iter().copied().zip(0..goals.len()).rev().collect(),
             goal_maps: goals.iter().map(|goal| goal.map).collect(),
@@ -105,15 +104,16 @@ impl FlowField {
     }
 
     /// What it costs to reach the nearest goal from here.
-    pub fn cost(&self, place: Place) -> Option<Cost> {
+    pub fn cost(&self, place: impl Into<Place>) -> Option<Cost> {
         self.flood
             .tree
-            .distance(place)
+            .distance(place.into())
             .map(|distance| distance.cost)
     }
 
     /// The step to take from here, with its own cost. There is none at a goal, or out of reach of all.
-    pub fn next(&self, from: Place) -> Option<Step> {
+    pub fn next(&self, from: impl Into<Place>) -> Option<Step> {
+        let from = from.into();
         let (place, link) = self.flood.tree.next(from)?;
         Some(Step {
             place,
@@ -126,7 +126,8 @@ impl FlowField {
     ///
     /// # Errors
     /// As a search would fail, or with [`PathError::NotPrepared`] unless the field [is current](Self::is_current).
-    pub fn path_from(&self, atlas: &Atlas, start: Place) -> Result<Path, PathError> {
+    pub fn path_from(&self, atlas: &Atlas, start: impl Into<Place>) -> Result<Path, PathError> {
+        let start = start.into();
         atlas.store.check(start)?;
         if !self.is_current(atlas) {
             return Err(PathError::NotPrepared);
