@@ -10,6 +10,8 @@ mod solvers;
 mod town;
 mod trial;
 
+use std::process::ExitCode;
+
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
@@ -46,8 +48,15 @@ enum Command {
     Scale,
 }
 
-fn main() -> Result<()> {
-    let Arguments { json, command } = Arguments::parse();
+fn main() -> ExitCode {
+    let Err(error) = run(Arguments::parse()) else {
+        return ExitCode::SUCCESS;
+    };
+    eprintln!("error: {error:#}");
+    ExitCode::FAILURE
+}
+
+fn run(Arguments { json, command }: Arguments) -> Result<()> {
     let report = match command {
         Command::Verify(folder) => verify::run(&folder),
         Command::Search(options) => search::run(&options),
