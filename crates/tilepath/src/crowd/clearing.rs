@@ -60,6 +60,8 @@ impl Scene<'_, '_> {
     /// The anchors that a unit will pass after `step`, as far as its own search has seen.
     fn lane(&mut self, unit: usize, step: Choice, length: usize) -> Vec<Place> {
         self.walkers[unit].member.outlook = None;
+        // A unit at home makes no search, and must not read another's.
+        self.scratch.scout.forget();
         self.outlook(unit);
         let scout = &self.scratch.scout;
         let onward = |place: &Place| {

@@ -175,6 +175,11 @@ impl Member {
         self.cursor
     }
 
+    /// Whether the anchor on which it will next stand has been closed to it.
+    pub fn is_buried(&self) -> bool {
+        self.buried
+    }
+
     /// Turns back if an edit has cut the step under way and the unit is not yet half way.
     ///
     /// A tick does this by itself. Call it earlier to replan from the right cell.

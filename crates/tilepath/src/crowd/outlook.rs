@@ -112,6 +112,7 @@ impl Scene<'_, '_> {
         let on_path = self.step_on_path(unit);
         let aim = self.take_aim(unit, view)?;
         let here = self.search(unit, view, aim.place, CELLS_TO_PATH);
+        let has_no_way = here.is_none() && self.planned_choice(unit).is_none();
         let walker = &mut self.walkers[unit];
         match here {
             Some(here) if on_path.is_none() => {
@@ -121,7 +122,7 @@ impl Scene<'_, '_> {
                     .effort
                     .note(walker.path?.cost() - aim.cost + here.cost);
             }
-            None if on_path.is_none() && !walker.member.lost => {
+            None if has_no_way && !walker.member.lost => {
                 walker.member.lost = true;
                 self.report(unit, Report::Lost);
             }

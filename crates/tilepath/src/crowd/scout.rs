@@ -33,8 +33,7 @@ impl Scout {
     pub fn start(&mut self, origin: Cell, centre: Cell) {
         self.window.resize((SIDE * SIDE) as usize, 0);
         self.centre = (centre.x, centre.y);
-        self.visits.clear();
-        self.open.clear();
+        self.forget();
         let visit = Visit {
             cell: origin,
             cost: Cost::ZERO,
@@ -42,6 +41,12 @@ impl Scout {
             parent: origin,
         };
         self.offer(visit, || Cost::ZERO);
+    }
+
+    /// Drops what the last search saw.
+    pub fn forget(&mut self) {
+        self.visits.clear();
+        self.open.clear();
     }
 
     /// The open cell with the least total, and that total.
@@ -70,7 +75,7 @@ impl Scout {
     }
 
     pub fn visit(&self, cell: Cell) -> Option<Visit> {
-        let index = self.window[self.offset(cell)?];
+        let index = *self.window.get(self.offset(cell)?)?;
         self.visits
             .get(usize::from(index))
             .copied()

@@ -1,0 +1,139 @@
+//! Seeded crowds in random worlds.
+
+use fastrand::Rng;
+use tilepath::{Atlas, Grid, Member, Place, Profile, Stance, Terrain};
+
+use super::stage::Stage;
+use crate::model::{TOPOLOGIES, World, for_seeds, pick};
+use crate::text::{at, prepare};
+
+fn draw_profile(rng: &mut Rng, sizes: &[u8]) -> Profile {
+    if rng.bool() {
+        Profile::four_way()
+    } else {
+        Profile::default()
+    }
+    .with_size(pick(rng, sizes))
+}
+
+/// One thing that a game might do to a crowd.
+fn meddle(rng: &mut Rng, world: &mut World, stage: &mut Stage) {
+    let place = world.draw_place(rng);
+    let (index, roll) = (rng.usize(..stage.actors.len().max(1)), rng.u32(..20));
+    match (roll, stage.actors.get_mut(index)) {
+        (0..4, _) | (_, None) => {
+            let actor = stage.spawn(
+                &mut world.atlas,
+                place,
+                &draw_profile(rng, &[1, 1, 1, 1, 2, 3]),
+            );
+            actor.speed = pick(rng, &[70, 200, 200, 333, 900, 4500]);
+        }
+        (4, _) => drop(stage.actors.remove(index)),
+        (5, Some(actor)) => actor.member = Member::new(place),
+        (6, Some(actor)) => {
+            actor.stance = pick(
+                rng,
+                &[Stance::Yielding, Stance::HoldingGround, Stance::Frozen],
+            )
+        }
+        (7, Some(actor)) => {
+            let copy = actor.clone();
+            stage.spawn(&mut world.atlas, place, &copy.profile).member = copy.member;
+        }
+        (8, Some(actor)) => {
+            actor.profile = draw_profile(rng, &[1, 2]);
+            prepare(&mut world.atlas, &actor.profile);
+        }
+        (9..11, _) => {
+            world.edit(rng);
+            stage
+                .actors
+                .iter()
+                .for_each(|actor| prepare(&mut world.atlas, &actor.profile));
+        }
+        (_, Some(actor)) => actor.send(&mut world.atlas, place),
+    }
+}
+
+#[test]
+fn units_keep_apart_whatever_the_game_does() {
+    for_seeds(60, |rng| {
+        let (mut world, mut stage) = (World::draw(rng), Stage::default());
+        for _ in 0..150 {
+            meddle(rng, &mut world, &mut stage);
+            stage.tick(&mut world.atlas);
+        }
+    });
+}
+
+#[test]
+fn neither_reloading_nor_the_order_of_the_slice_changes_anything() {
+    for_seeds(30, |rng| {
+        let (mut world, mut stage) = (World::draw(rng), Stage::default());
+        for _ in 0..120 {
+            meddle(rng, &mut world, &mut stage);
+            let mut twin = stage.reloaded();
+            twin.actors.reverse();
+            stage.tick(&mut world.atlas);
+            twin.tick(&mut world.atlas);
+            for (actor, copy) in stage.actors.iter().zip(twin.actors.iter().rev()) {
+                assert_eq!(
+                    (&actor.member, actor.reports.len()),
+                    (&copy.member, copy.reports.len())
+                );
+            }
+        }
+    });
+}
+
+/// Two halls of any topology, joined by a gap of four cells.
+fn halls(rng: &mut Rng) -> Atlas {
+    let mut grid = Grid::new(33, 20, pick(rng, &TOPOLOGIES)).unwrap();
+    for y in (0..8).chain(12..20) {
+        grid.set_terrain(at(16, y).cell, Terrain::WALL).unwrap();
+    }
+    grid.into()
+}
+
+/// Sends units of mixed speeds from each hall to the other, and checks that all arrive and rest.
+fn cross_halls(rng: &mut Rng, count: u32, sizes: &[u8], goal: impl Fn(&mut Rng, u32) -> Place) {
+    let (mut atlas, mut stage) = (halls(rng), Stage::default());
+    for side in (0..count).map(|index| index % 2) {
+        let start = at(rng.u32(2..12) + 19 * side, rng.u32(3..17));
+        stage
+            .spawn(&mut atlas, start, &draw_profile(rng, sizes))
+            .speed = rng.u64(100..400);
+    }
+    stage.tick(&mut atlas);
+    for (actor, index) in stage.actors.iter_mut().zip(1..) {
+        actor.send(&mut atlas, goal(rng, index % 2));
+    }
+    assert!(
+        stage.comes_to_rest(&mut atlas, 150),
+        "they shuffle for ever"
+    );
+    for actor in stage.actors.iter().filter(|actor| actor.has_path()) {
+        assert_eq!(actor.arrivals(), 1, "{:?} is stuck", actor.member);
+    }
+}
+
+#[test]
+fn two_groups_pass_through_one_gap_and_come_to_rest() {
+    for_seeds(4, |rng| {
+        cross_halls(rng, 80, &[1], |_, side| at(6 + 20 * side, 10))
+    });
+}
+
+#[test]
+fn groups_of_mixed_sizes_pass_through_one_gap_and_come_to_rest() {
+    for_seeds(6, |rng| {
+        cross_halls(rng, 30, &[1, 1, 1, 2], |_, side| at(6 + 20 * side, 10))
+    });
+}
+
+#[test]
+fn units_of_mixed_sizes_with_their_own_goals_all_arrive() {
+    let goal = |rng: &mut Rng, side| at(rng.u32(2..12) + 19 * side, rng.u32(3..17));
+    for_seeds(6, |rng| cross_halls(rng, 30, &[1, 1, 1, 2], goal));
+}
