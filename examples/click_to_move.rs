@@ -11,7 +11,7 @@ pub mod common;
 use bevy::{input::common_conditions::input_just_pressed, prelude::*};
 use bevy_ecs_tilemap::prelude::*;
 use bevy_tilepath::prelude::*;
-use common::{Art, Cursor, ExamplePlugin, GOLD, Plan, Status, art, tile, unit};
+use common::{Art, ExamplePlugin, GOLD, Plan, Status, art, tile, unit};
 
 const LEVEL: Plan = Plan(&[
     "TTT..T.....~~....T....T.TT",
@@ -25,7 +25,7 @@ const LEVEL: Plan = Plan(&[
     "...M......::==::..........",
     ".R....T.....~~...####..~~~",
     "....o..TT..~~~......#.~~..",
-    "T.......T..==....T..#.~~.$",
+    "T.......T..==....T..#.~~.o",
     "TT..T......~~...TT....~~..",
 ]);
 const HEROES: [(char, &str, u32); 3] = [
@@ -61,9 +61,10 @@ fn main() -> AppExit {
         .add_systems(
             Update,
             (
-                select,
-                send.run_if(not(resource_changed::<Selected>)),
-                build,
+                select.run_if(input_just_pressed(MouseButton::Left)),
+                send.run_if(input_just_pressed(MouseButton::Left))
+                    .run_if(not(resource_changed::<Selected>)),
+                build.run_if(input_just_pressed(MouseButton::Right)),
             )
                 .chain()
                 .before(TilePathSystems::Sync),
@@ -86,7 +87,7 @@ fn spawn_level(mut commands: Commands, art: Res<Art>) {
     art::spawn_layer(&mut commands, art.tilemap(LEVEL.size(), 0.0), |position| {
         Some(match LEVEL.at(position) {
             ':' => tile::ROAD,
-            '_' => tile::FLOOR,
+            '_' | '$' => tile::FLOOR,
             '=' => tile::BRIDGE,
             _ => tile::meadow(position),
         })
@@ -132,32 +133,24 @@ fn spawn_heroes(mut commands: Commands, art: Res<Art>, mut status: ResMut<Status
 }
 
 // 4. A click is an order.
-fn send(
-    mouse: Res<ButtonInput<MouseButton>>,
-    space: TileSpace,
-    unit: Res<Selected>,
-    mut commands: Commands,
-) {
-    if let Some(goal) = space
-        .cursor_tile()
-        .filter(|_| mouse.just_pressed(MouseButton::Left))
-    {
+fn send(space: TileSpace, unit: Res<Selected>, mut commands: Commands) {
+    if let Some(goal) = space.cursor_tile() {
         commands.entity(unit.0).insert(PathRequest::to(goal));
     }
 }
 
 fn select(
-    cursor: Cursor,
+    space: TileSpace,
     heroes: Query<(Entity, &Name, &Transform), With<PathFollower>>,
     mut selected: ResMut<Selected>,
     mut status: ResMut<Status>,
 ) {
-    let Some(point) = cursor.clicked(MouseButton::Left) else {
+    let Some(point) = space.cursor_position() else {
         return;
     };
     if let Some((hero, name, _)) = heroes
         .iter()
-        .find(|(.., at)| at.translation.xy().distance(point) < 8.0)
+        .find(|(.., at)| (at.translation.xy() - point).abs().max_element() < 8.0)
     {
         selected.0 = hero;
         status.say(format!("{name} awaits orders."));
@@ -166,15 +159,11 @@ fn select(
 
 /// Edits the tilemap as any game would. The plugin notices by itself.
 fn build(
-    mouse: Res<ButtonInput<MouseButton>>,
     space: TileSpace,
     walls: Single<(Entity, &mut TileStorage), With<CollisionLayer>>,
     mut commands: Commands,
 ) {
-    let Some(clicked) = space
-        .cursor_tile()
-        .filter(|_| mouse.just_pressed(MouseButton::Right))
-    else {
+    let Some(clicked) = space.cursor_tile() else {
         return;
     };
     let (layer, mut storage) = walls.into_inner();
@@ -203,7 +192,7 @@ fn report_route(
 }
 
 fn report_failure(failed: On<PathFailed>, mut status: ResMut<Status>) {
-    status.warn(&failed.error);
+    status.warn(format!("No way: {}.", failed.error));
 }
 
 fn report_arrival(

@@ -100,6 +100,8 @@ fn main() -> AppExit {
                 .entity(reached.entity)
                 .insert(Climbing(CLIMB_SECONDS));
         })
+        // Replaces an earlier failure in the status bar.
+        .add_observer(|_: On<PathFound>, mut orders: ResMut<Orders>| orders.set_changed())
         .add_observer(|failed: On<PathFailed>, mut status: ResMut<Status>| {
             status.warn(&failed.error)
         })
@@ -123,17 +125,6 @@ fn tilemap(art: &Art, assets: &AssetServer, at: Vec3) -> TilemapBundle {
         },
         ..art.tilemap(DOWNSTAIRS.size(), 0.0)
     }
-}
-
-fn centre(map: &TilemapBundle, tile: TilePos) -> Vec3 {
-    let local = tile.center_in_world(
-        &map.size,
-        &map.grid_size,
-        &map.tile_size,
-        &map.map_type,
-        &map.anchor,
-    );
-    map.transform.transform_point(local.extend(0.0))
 }
 
 fn spawn_house(mut commands: Commands, art: Res<Art>, assets: Res<AssetServer>) -> Result {
@@ -167,25 +158,20 @@ fn spawn_house(mut commands: Commands, art: Res<Art>, assets: Res<AssetServer>) 
     let downstairs = spawn_floor(DOWNSTAIRS, DOWNSTAIRS_AT, iso::STONE, iso::STAIRS_UP);
     let upstairs = spawn_floor(UPSTAIRS, -DOWNSTAIRS_AT, iso::WOOD, iso::STAIRS_DOWN);
 
-    let find = |plan: Plan, symbol| {
-        plan.find(symbol)
-            .next()
-            .ok_or("a symbol is missing from its plan")
-    };
     commands.spawn(
-        NavLink::two_way(find(DOWNSTAIRS, 'S')?, find(UPSTAIRS, 'S')?)
+        NavLink::two_way(DOWNSTAIRS.first('S')?, UPSTAIRS.first('S')?)
             .between_maps(downstairs, upstairs)
             .with_cost(2.0),
     );
     commands.spawn(
         Obstacle::door(KEY)
-            .at(find(UPSTAIRS, 'D')?)
+            .at(UPSTAIRS.first('D')?)
             .on_map(upstairs),
     );
 
-    let chest = centre(
+    let chest = art::centre_on(
         &tilemap(&art, &assets, (-DOWNSTAIRS_AT).extend(4.0)),
-        find(UPSTAIRS, '$')?,
+        UPSTAIRS.first('$')?,
     );
     commands.spawn((
         art.prop(common::tile::CHEST),
@@ -219,8 +205,10 @@ fn spawn_units(mut commands: Commands, art: Res<Art>, assets: Res<AssetServer>) 
     let units = kinds.map(|(name, picture, profile, tile)| {
         // A large unit stands in the middle of its footprint.
         let extra = u32::from(profile.size()) - 1;
-        let middle =
-            centre(&map, tile).midpoint(centre(&map, TilePos::new(tile.x + extra, tile.y + extra)));
+        let middle = art::centre_on(&map, tile).midpoint(art::centre_on(
+            &map,
+            TilePos::new(tile.x + extra, tile.y + extra),
+        ));
         let transform =
             Transform::from_translation(middle).with_scale(Vec3::splat(profile.size().into()));
         let feet = Anchor(vec2(0.0, -0.35));
@@ -274,7 +262,7 @@ fn choose(
 fn send(
     mouse: Res<ButtonInput<MouseButton>>,
     space: TileSpace,
-    mut orders: ResMut<Orders>,
+    orders: Res<Orders>,
     units: Query<&Walker>,
     mut commands: Commands,
 ) -> Result {
@@ -286,9 +274,9 @@ fn send(
         return Ok(());
     };
     let unit = orders.units[0];
-    // Clears an earlier failure from the status bar.
-    orders.set_changed();
-    let request = PathRequest::to(goal).with_profile(units.get(unit)?.0.clone());
+    // Within no distance: any part of a large unit may cover the tile.
+    let request =
+        PathRequest::to(Goal::at(goal).within(0)).with_profile(units.get(unit)?.0.clone());
     commands.entity(unit).insert(if orders.smooth {
         request.smoothed()
     } else {

@@ -105,7 +105,6 @@ fn walk(space: TileSpace, mut units: Query<(&mut Transform, &mut PathCursor)>) {
         let position = transform.translation.xy().move_towards(waypoint, 1.0);
         transform.translation = position.extend(transform.translation.z);
         if position == waypoint {
-            println!("  reached {waypoint}");
             cursor.advance();
         }
     }

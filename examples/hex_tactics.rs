@@ -141,21 +141,14 @@ fn spawn_pieces(mut commands: Commands, art: Res<Art>, assets: Res<AssetServer>)
     let map = tilemap(&art, &assets, 0.0);
     for (symbol, name, picture, profile) in kinds {
         for tile in LEVEL.find(symbol) {
-            let centre = tile.center_in_world(
-                &map.size,
-                &map.grid_size,
-                &map.tile_size,
-                &map.map_type,
-                &map.anchor,
-            );
+            let centre = art::centre_on(&map, tile).with_z(2.0);
             let piece = Piece {
                 is_hero: symbol != 'g',
                 tile,
                 points: Cost::new(POINTS_A_TURN)?,
                 profile: profile.clone(),
             };
-            let transform =
-                Transform::from_translation(centre.extend(2.0)).with_scale(Vec3::splat(1.5));
+            let transform = Transform::from_translation(centre).with_scale(Vec3::splat(1.5));
             let selected = commands
                 .spawn((
                     Name::new(name),
@@ -206,7 +199,7 @@ fn show_range(
     for (&tile, mut light) in &mut lights {
         let color = match &range {
             _ if tile == piece.tile => GOLD,
-            Some(range) if range.contains(tile) => PAPER.with_alpha(0.8),
+            Some(range) if range.contains(tile) => PAPER.with_alpha(0.4),
             _ => Color::NONE,
         };
         if light.0 != color {
@@ -253,7 +246,7 @@ fn preview(
                 points.last().map(|&end| gizmos.circle_2d(end, 4.0, color));
             }
         }
-        Err(error) => status.warn(error),
+        Err(_) => status.warn(format!("{summary} There is no way to that tile.")),
     }
     Ok(())
 }

@@ -23,6 +23,8 @@ const WALLS: usize = 3_000;
 const WALLS_MOVED_A_SECOND: f32 = 20.0;
 /// How far a unit wanders along each axis, in tiles.
 const WANDER: u32 = 60;
+/// The plugin's default, except in a debug build, whose frames are far longer anyway.
+const BUDGET: Duration = Duration::from_millis(if cfg!(debug_assertions) { 60 } else { 2 });
 
 #[derive(Resource, Deref, DerefMut)]
 struct Dice(fastrand::Rng);
@@ -47,7 +49,10 @@ fn main() -> AppExit {
             ],
             zoom: 1.0,
         })
-        .add_plugins((TilePathPlugin::default(), TilePathDebugPlugin))
+        .add_plugins((
+            TilePathPlugin::default().with_budget(BUDGET),
+            TilePathDebugPlugin,
+        ))
         .insert_resource(DebugOverlay::only([]))
         .insert_resource(Dice(fastrand::Rng::with_seed(1)))
         .init_resource::<Masonry>()
@@ -230,7 +235,7 @@ fn show_figures(
     let milliseconds = |duration: Duration| duration.as_secs_f64() * 1000.0;
     status.say(format!(
         "{} of {UNITS} walking, {} waiting, {} searches so far. The walls are {}.\n\
-         Frame {:.1} ms, of which the plugin {:.1} ms, of which searching {:.1} ms. Memory {} MiB.{}",
+         Frame {:.1} ms, of which the plugin {:.1} ms, of which searching {:.1} ms. Memory {} KiB.{}",
         units.iter().filter(|motion| motion.is_moving()).count(),
         stats.pending(),
         stats.searches(),
@@ -238,7 +243,7 @@ fn show_figures(
         milliseconds(time.delta()),
         milliseconds(stats.frame_time()),
         milliseconds(stats.search_time()),
-        stats.memory() >> 20,
+        stats.memory() >> 10,
         if cfg!(debug_assertions) { " Debug build." } else { "" },
     ));
 }

@@ -230,7 +230,7 @@ fn draw_route(pathfinder: Pathfinder, field: Single<Entity, With<FlowField>>, mu
     while let Some(step) = pathfinder.flow_step(*field, tile) {
         tile = step.tile;
         if let Some(position) = pathfinder.position_of(step).filter(|_| tile != KEEP) {
-            gizmos.circle_2d(position, 0.7, GOLD);
+            gizmos.circle_2d(position, 1.2, GOLD);
         }
     }
 }

@@ -84,7 +84,7 @@ impl Puzzle {
     pub fn preset(index: usize) -> Self {
         let (name, four_way, plan) = PRESETS[index];
         let cell = |tile: TilePos| Cell::new(tile.x, tile.y);
-        let only = |symbol| cell(plan.find(symbol).next().expect("a preset has both ends"));
+        let only = |symbol| cell(plan.first(symbol).expect("a preset has both ends"));
         let mut grid =
             Grid::new(plan.size().x, plan.size().y, Topology::Square).expect("presets are small");
         for (symbol, terrain) in [('#', Terrain::WALL), ('~', SWAMP)] {

@@ -161,6 +161,18 @@ pub fn centre(size: TilemapSize, position: TilePos, z: f32) -> Transform {
     Transform::from_translation((from_middle * 16.0).extend(z))
 }
 
+/// The centre of a cell of a tilemap of any type, in the world.
+pub fn centre_on(map: &TilemapBundle, position: TilePos) -> Vec3 {
+    let local = position.center_in_world(
+        &map.size,
+        &map.grid_size,
+        &map.tile_size,
+        &map.map_type,
+        &map.anchor,
+    );
+    map.transform.transform_point(local.extend(0.0))
+}
+
 /// A map drawn in characters, top row first.
 #[derive(Clone, Copy)]
 pub struct Plan(pub &'static [&'static str]);
@@ -182,6 +194,12 @@ impl Plan {
     /// The tiles that show `symbol`.
     pub fn find(self, symbol: char) -> impl Iterator<Item = TilePos> {
         cells(self.size()).filter(move |&position| self.at(position) == symbol)
+    }
+
+    /// The first tile that shows `symbol`.
+    pub fn first(self, symbol: char) -> Result<TilePos, String> {
+        let first = self.find(symbol).next();
+        first.ok_or_else(|| format!("the plan has no `{symbol}`"))
     }
 }
 

@@ -7,7 +7,7 @@ mod camera;
 mod routes;
 mod text;
 
-use bevy::{diagnostic::FrameCount, prelude::*};
+use bevy::{diagnostic::FrameCount, prelude::*, render::RenderPlugin};
 use bevy_ecs_tilemap::TilemapPlugin;
 
 pub use art::{Art, Plan, tile, unit};
@@ -36,9 +36,15 @@ impl Plugin for ExamplePlugin {
             }),
             ..default()
         };
+        // A frame then waits for its shaders, instead of leaving parts of the picture out.
+        let render = RenderPlugin {
+            synchronous_pipeline_compilation: true,
+            ..default()
+        };
         app.add_plugins(
             DefaultPlugins
                 .set(window)
+                .set(render)
                 .set(ImagePlugin::default_nearest()),
         )
         .add_plugins(TilemapPlugin)
@@ -46,15 +52,15 @@ impl Plugin for ExamplePlugin {
         .init_resource::<Art>()
         .init_resource::<Status>()
         .add_systems(PostUpdate, (text::show_status, art::animate))
-        .add_systems(Last, announce);
+        .add_systems(Last, heartbeat);
+        let mut gizmos = app.world_mut().resource_mut::<GizmoConfigStore>();
+        gizmos.config_mut::<DefaultGizmoConfigGroup>().0.line.width = self.zoom.max(2.0);
         app.world_mut().spawn(camera::camera(self.zoom));
         text::spawn_bars(app.world_mut(), self.title, self.controls);
     }
 }
 
-/// Tells `.ci/examples` that the example got through its first frames.
-fn announce(frames: Res<FrameCount>) {
-    if frames.0 == 20 {
-        info!("up and running");
-    }
+/// Lets `.ci/examples` wait for frames instead of seconds.
+fn heartbeat(frames: Res<FrameCount>) {
+    debug!(target: "heartbeat", "frame {}", frames.0);
 }

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_tilepath::prelude::*;
 
-use super::GOLD;
+use super::PAPER;
 
 /// A system that draws what is left of every unit's path.
 pub fn draw_routes(mut gizmos: Gizmos, space: TileSpace, units: Query<(&Transform, &PathCursor)>) {
@@ -16,12 +16,12 @@ pub fn draw_routes(mut gizmos: Gizmos, space: TileSpace, units: Query<(&Transfor
             gizmos.line_2d(
                 from,
                 to,
-                GOLD.with_alpha(if step.link.is_some() { 0.25 } else { 1.0 }),
+                PAPER.with_alpha(if step.link.is_some() { 0.25 } else { 1.0 }),
             );
             from = to;
         }
         if !cursor.is_finished() {
-            gizmos.circle_2d(from, 3.0, GOLD);
+            gizmos.circle_2d(from, 3.0, PAPER);
         }
     }
 }

@@ -110,10 +110,9 @@ pub(super) fn draw_regions(scenery: Scenery, mut pen: Pen) {
                 .atlas
                 .region(place(map, tile), scenery.overlay.profile())
             {
-                pen.lineloop_2d(
-                    inset(geometry, tile, 0.2),
-                    Hsla::sequential_dispersed(region),
-                );
+                // The sequence starts with red, which is the walls' colour.
+                let color = Hsla::sequential_dispersed(region.wrapping_add(2));
+                pen.lineloop_2d(inset(geometry, tile, 0.2), color);
             }
         }
     }

@@ -97,7 +97,7 @@ pub(super) fn draw_failures(
         if sight.sees(at, at, size) {
             pen.circle_2d(at, size * 0.6, RED).resolution(16);
             pen.text_2d(
-                at + Vec2::Y * size,
+                at - Vec2::Y * size,
                 &name(error),
                 size * 0.4,
                 Vec2::ZERO,
