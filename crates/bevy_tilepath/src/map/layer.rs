@@ -30,8 +30,11 @@ pub(crate) enum Rule {
     ByTexture(Vec<(u32, Terrain)>, Option<Terrain>),
     ByComponent,
     /// These cells, without tile entities: the shapes of an object layer.
-    Painted(Vec<(UVec2, Terrain)>),
+    Painted(Vec<PaintedCell>),
 }
+
+/// A cell of a layer without tile entities, and its terrain.
+pub(crate) type PaintedCell = (UVec2, Terrain);
 
 /// How an editor's layer lies on its map. Other layers match their map cell for cell.
 #[derive(Reflect, Clone, Copy, Debug, PartialEq, Eq)]
@@ -114,6 +117,20 @@ impl CollisionLayer {
         self.is_static = true;
         self
     }
+
+    #[cfg(feature = "tiled")]
+    pub(crate) fn set_rule(&mut self, rule: Rule) {
+        self.rule = rule;
+    }
+
+    /// The cells before and after, if they are all that `next` changes of a painted layer.
+    pub(super) fn repainting<'a>(
+        &'a self,
+        next: &'a Self,
+    ) -> Option<(&'a [PaintedCell], &'a [PaintedCell])> {
+        let is_alike = (self.empty, self.order, self.fit) == (next.empty, next.order, next.fit);
+        (self.rule.painted().zip(next.rule.painted())).filter(|_| is_alike)
+    }
 }
 
 impl Rule {
@@ -124,6 +141,13 @@ impl Rule {
     ) -> Self {
         let table = std::collections::BTreeMap::from_iter(terrains);
         Self::ByTexture(table.into_iter().collect(), others)
+    }
+
+    pub(super) fn painted(&self) -> Option<&[PaintedCell]> {
+        match self {
+            Self::Painted(cells) => Some(cells),
+            _ => None,
+        }
     }
 
     /// What a tile without a [`Terrain`] of its own means.

@@ -9,7 +9,7 @@ use bevy::prelude::*;
 use bevy_ecs_tilemap::prelude::*;
 
 use super::claims::Claims;
-use super::layer::{CollisionLayer, Rule};
+use super::layer::CollisionLayer;
 use super::terrain::Terrain;
 
 /// Moves the tiles of static layers into tables that the change scan skips.
@@ -31,6 +31,12 @@ impl LayerCells {
 
     pub(super) fn is_read(&self) -> bool {
         self.read_up_to == Self::ALL_READ
+    }
+
+    /// Whether a write in place could change a tile that has been read.
+    pub(super) fn needs_scan(&self) -> bool {
+        let has_tiles = self.settings.rule.painted().is_none();
+        has_tiles && !self.settings.is_static && self.read_up_to > 0
     }
 }
 
@@ -128,10 +134,29 @@ impl Ledger {
         matches!(self.records.get(index as usize), Some(Some(_)))
     }
 
+    pub(super) fn suspect(&mut self, index: u32) {
+        if self.suspects.last() != Some(&index) {
+            self.suspects.push(index);
+        }
+    }
+
     /// Starts reading a layer, unless it is already being read this way. Returns whether it starts.
     pub(super) fn track(&mut self, layer: Entity, settings: &CollisionLayer, size: UVec2) -> bool {
-        if let Some(old) = self.layers.get(&layer) {
+        if let Some(old) = self.layers.get_mut(&layer) {
             if old.settings == *settings && old.claims.size() == size {
+                return false;
+            }
+            // A shape that has moved is an edit, which must not make its map load again.
+            if let Some((before, after)) = old.settings.repainting(settings) {
+                for &(cell, terrain) in before {
+                    old.claims.remove(cell, terrain);
+                }
+                for &(cell, terrain) in after {
+                    old.claims.add(cell, terrain);
+                }
+                let cells = before.iter().chain(after);
+                self.edited.extend(cells.map(|&(cell, _)| (layer, cell)));
+                old.settings = settings.clone();
                 return false;
             }
             self.by_serial.remove(&old.serial);
@@ -143,7 +168,7 @@ impl Ledger {
             read_up_to: 0,
             serial: NonZeroU32::new(self.serials_issued).unwrap_or(NonZeroU32::MAX),
         };
-        if let Rule::Painted(painted) = &settings.rule {
+        if let Some(painted) = settings.rule.painted() {
             for &(cell, terrain) in painted {
                 cells.claims.add(cell, terrain);
             }

@@ -18,8 +18,9 @@ const SLICE: u32 = 4096;
 /// Moving a tile to another table takes about as long as reading this many.
 const TABLE_MOVE: u32 = 8;
 
-/// The work done on any budget, so that a small map is ready on its first frame in any build.
-const LEAST_WORK: u32 = 8 * SLICE;
+/// The work that a microsecond of budget buys even if the clock disagrees, so that a small map is
+/// ready on its first frame in an unoptimised build too. An optimised one does more than this.
+const LEAST_WORK_PER_MICRO: u128 = 12;
 
 fn is_being_read(entry: &MapEntry) -> bool {
     entry.status == MapStatus::Loading(MapLoading::ReadingTiles)
@@ -44,12 +45,12 @@ pub(super) fn load_maps(world: &mut World, state: &mut SystemState<Loader<'stati
     let allowance = world.resource::<Allowance>();
     // A lockstep game loaded from a save must be ready on the tick at which it was saved.
     let at_once = allowance.is_lockstep();
-    let least_work = if allowance.is_spent() { 0 } else { LEAST_WORK };
     let mut maps = world.resource::<Registry>().maps.values();
     let shared_with_searches = maps.any(|entry| entry.status == MapStatus::Ready);
     let time = allowance.time_left() / if shared_with_searches { 2 } else { 1 };
+    let least_work = (time.as_micros() * LEAST_WORK_PER_MICRO).max(SLICE.into());
 
-    let mut work_done = 0_u32;
+    let mut work_done = 0;
     while let Ok(mut loader) = state.get_mut(world) {
         let work = loader.compose_slice().or_else(|| {
             loader.publish_drafts();
@@ -57,7 +58,7 @@ pub(super) fn load_maps(world: &mut World, state: &mut SystemState<Loader<'stati
         });
         let Some(work) = work else { break };
         state.apply(world);
-        work_done = work_done.saturating_add(work);
+        work_done += u128::from(work);
         if !at_once && work_done >= least_work && start.elapsed() >= time {
             break;
         }

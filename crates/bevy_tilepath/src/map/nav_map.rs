@@ -25,7 +25,8 @@ pub struct NavMap {
 impl NavMap {
     /// Sets what a straight step onto a terrain costs, unless a unit's profile says otherwise.
     ///
-    /// A cost outside 0.001 to 10,000 fails the map with [`MapError::BadCost`].
+    /// A cost outside 0.001 to 10,000 fails the map with [`MapError::BadCost`], and any cost for
+    /// [`Terrain::WALL`] with [`MapError::PricedWall`].
     #[must_use]
     pub fn with_cost(mut self, terrain: Terrain, cost: f64) -> Self {
         self.costs.retain(|&(other, _)| other != terrain);
@@ -35,6 +36,7 @@ impl NavMap {
 
     pub(crate) fn weights(&self) -> Result<Vec<(Terrain, Weight)>, MapError> {
         let weigh = |&(terrain, cost): &(Terrain, f64)| match Weight::new(cost) {
+            _ if terrain == Terrain::WALL => Err(MapError::PricedWall),
             Ok(weight) => Ok((terrain, weight)),
             Err(_) => Err(MapError::BadCost {
                 terrain,

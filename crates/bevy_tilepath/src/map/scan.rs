@@ -9,7 +9,7 @@ use bevy_ecs_tilemap::prelude::*;
 use super::layer::Rule;
 use super::ledger::{Ledger, TileReader, Unwatched};
 use super::terrain::Terrain;
-use crate::compat::{OnAdd, OnDiscard, OnRemove};
+use crate::compat::{OnAdd, OnDiscard, OnInsert, OnRemove};
 
 /// The ticks that are tested together, without a branch, so that the test is vectorised.
 const BLOCK: usize = 1024;
@@ -25,14 +25,30 @@ pub(super) fn observe(app: &mut App) {
         },
     )
     .add_observer(|event: OnRemove<Disabled>, mut ledger: ResMut<Ledger>| {
-        ledger.suspects.push(event.entity.index_u32());
-    });
+        ledger.suspect(event.entity.index_u32());
+    })
+    .add_observer(suspect_if_static);
 }
 
 fn suspect_if_known(entity: Entity, mut ledger: ResMut<Ledger>) {
-    let index = entity.index_u32();
-    if ledger.has_record(index) && ledger.suspects.last() != Some(&index) {
-        ledger.suspects.push(index);
+    if ledger.has_record(entity.index_u32()) {
+        ledger.suspect(entity.index_u32());
+    }
+}
+
+/// The scan would find a static layer's new tiles too, but does not run for such a layer's sake.
+fn suspect_if_static(
+    event: OnInsert<(TilePos, TilemapId)>,
+    tiles: Query<&TilemapId>,
+    mut ledger: ResMut<Ledger>,
+) {
+    let index = event.entity.index_u32();
+    if let Ok(tilemap) = tiles.get(event.entity)
+        && let Some(layer) = ledger.layer(tilemap.0)
+        && layer.settings.is_static
+        && index < layer.read_up_to
+    {
+        ledger.suspect(index);
     }
 }
 
@@ -51,10 +67,10 @@ pub(super) fn read_changed_tiles(
     mut ledger: ResMut<Ledger>,
 ) {
     let mut suspects = std::mem::take(&mut ledger.suspects);
-    if ledger.layers().any(|layer| layer.read_up_to > 0) {
-        let textures_matter = ledger.layers().any(|layer| {
-            matches!(layer.settings.rule, Rule::ByTexture(..)) && !layer.settings.is_static
-        });
+    let scanned = || ledger.layers().filter(|layer| layer.needs_scan());
+    if scanned().next().is_some() {
+        let textures_matter =
+            scanned().any(|layer| matches!(layer.settings.rule, Rule::ByTexture(..)));
         // Changed tiles come in runs of one layer.
         let mut run = (Entity::PLACEHOLDER, 0);
         let mut consider = |entity: Entity, layer: Entity| {
@@ -66,7 +82,7 @@ pub(super) fn read_changed_tiles(
             }
             // A tile that a load has yet to reach is left to the load, which is on a budget.
             let index = entity.index_u32();
-            if (index < run.1 || ledger.has_record(index)) && suspects.last() != Some(&index) {
+            if index < run.1 || ledger.has_record(index) {
                 suspects.push(index);
             }
         };
@@ -92,6 +108,9 @@ pub(super) fn read_changed_tiles(
             }
         }
     }
+    // A new tile is found once for each of its components.
+    suspects.sort_unstable();
+    suspects.dedup();
     for index in suspects {
         reader.read(index, &mut ledger);
     }

@@ -96,6 +96,12 @@ pub enum MapError {
         /// The cost as given.
         cost: String,
     },
+    /// A `NavMap` gives walls a cost.
+    #[error(
+        "a map cannot give Terrain::WALL a cost; use another terrain, or let one kind of unit \
+         through with Profile::with_cost"
+    )]
+    PricedWall,
     /// A link's cost is out of range.
     #[error("a link cannot cost {cost}: {reason}")]
     BadLinkCost {
