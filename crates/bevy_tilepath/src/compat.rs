@@ -18,15 +18,3 @@ lifecycle_observers!(
     OnDiscard = Discard,
     OnRemove = Remove
 );
-
-/// The entity that the Tiled loader spawned for a layer.
-#[cfg(feature = "tiled")]
-pub(crate) fn tiled_layer_entity(
-    storage: &bevy_ecs_tiled::prelude::TiledMapStorage,
-    layer_id: u32,
-) -> Option<bevy::prelude::Entity> {
-    #[cfg(not(bevy_0_20))]
-    return storage.get_layer_entity(layer_id);
-    #[cfg(bevy_0_20)]
-    return storage.layer_entity(layer_id);
-}

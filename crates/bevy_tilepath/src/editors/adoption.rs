@@ -58,17 +58,16 @@ pub(super) fn shapeless(status: MapStatus) -> Blueprint {
     }
 }
 
-/// The status of a map that has not been spawned from this asset.
-pub(super) fn waiting_for(
+/// Why the latest load of an asset, or of a file that it needs, failed.
+pub(super) fn load_failure(
     asset: impl Into<UntypedAssetId>,
     server: Option<&AssetServer>,
-) -> MapStatus {
-    match server.and_then(|server| server.get_recursive_dependency_load_state(asset)) {
-        Some(RecursiveDependencyLoadState::Failed(error)) => {
-            MapStatus::Failed(MapError::LoadFailed {
-                reason: error.to_string(),
-            })
-        }
-        _ => WAITING,
+) -> Option<MapError> {
+    match server?.get_recursive_dependency_load_state(asset)? {
+        RecursiveDependencyLoadState::Failed(error) => Some(MapError::LoadFailed {
+            // Any further lines are a backtrace.
+            reason: error.to_string().lines().take(1).collect(),
+        }),
+        _ => None,
     }
 }

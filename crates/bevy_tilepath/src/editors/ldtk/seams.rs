@@ -22,6 +22,23 @@ pub(super) struct Berth {
     geometry: MapGeometry,
 }
 
+impl Berth {
+    fn may_touch(&self, other: &Self) -> bool {
+        (self.world, self.depth) == (other.world, other.depth)
+            && !self.reach().intersect(other.reach()).is_empty()
+    }
+
+    /// A box round the level and the cells next to it.
+    fn reach(&self) -> Rect {
+        let far = Vec2::from(self.geometry.size());
+        let corners = [Vec2::NEG_ONE, far.with_x(-1.0), far.with_y(-1.0), far];
+        let to_world = self.geometry.lattice_to_world();
+        corners.into_iter().fold(Rect::EMPTY, |reach, corner| {
+            reach.union_point(to_world.transform_point2(corner))
+        })
+    }
+}
+
 pub(super) fn join_levels(
     maps: Query<(Entity, &LevelMap, &ChildOf, &Blueprint, Option<&Berth>)>,
     (children, seams): (Query<&Children>, Query<&NavLink, With<Seam>>),
@@ -54,9 +71,7 @@ pub(super) fn join_levels(
     }
 
     for &(map, berth) in &berths {
-        let peers = berths.iter().filter(|(other, peer)| {
-            *other != map && (peer.world, peer.depth) == (berth.world, berth.depth)
-        });
+        let peers = (berths.iter()).filter(|(other, peer)| *other != map && berth.may_touch(peer));
         let mut wanted: Vec<_> = peers
             .flat_map(|&(other, peer)| {
                 facing_cells(berth.geometry, peer.geometry)

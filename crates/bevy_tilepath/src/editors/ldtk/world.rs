@@ -6,7 +6,7 @@ use bevy_ecs_ldtk::prelude::*;
 
 use super::level::LevelMap;
 use super::nav::LdtkNav;
-use crate::editors::adoption::{shapeless, waiting_for};
+use crate::editors::adoption::{WAITING, load_failure, shapeless};
 use crate::map::{Blueprint, MapStatus, NavMap};
 
 pub(super) fn list_levels(
@@ -23,15 +23,18 @@ pub(super) fn list_levels(
 ) {
     for (world, (nav, costs, mut blueprint), (handle, level_set, children)) in &mut worlds {
         let children = || children.into_iter().flatten().copied();
-        let mut status = waiting_for(handle.id(), server.as_deref());
+        let spawned = || children().filter_map(|child| levels.get(child).ok());
+        // A reload that fails leaves the levels as they were.
+        let mut status = load_failure(handle.id(), server.as_deref())
+            .filter(|_| spawned().next().is_none())
+            .map_or(WAITING, MapStatus::Failed);
         let mut wanted: Vec<&String> = Vec::new();
         if !matches!(status, MapStatus::Failed(_))
             && let Some(project) = projects.as_ref().and_then(|projects| projects.get(handle))
         {
             match nav.legends(&project.json_data().defs.layers) {
                 Ok(_) => {
-                    let spawned = children().filter_map(|child| levels.get(child).ok());
-                    wanted.extend(level_set.iids.iter().chain(spawned).map(LevelIid::get));
+                    wanted.extend(level_set.iids.iter().chain(spawned()).map(LevelIid::get));
                     wanted.retain(|iid| project.get_raw_level_by_iid(iid).is_some());
                     wanted.sort();
                     wanted.dedup();

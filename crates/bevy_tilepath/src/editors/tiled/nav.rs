@@ -10,8 +10,11 @@ use crate::map::{Blueprint, NavMap, Terrain};
 /// Names match whatever their letter case and surrounding spaces, an exact match first; an unknown
 /// one fails the map. Where rules overlap, a wall wins; otherwise the upper layer does, and on one
 /// tile the later rule.
+///
+/// A file that fails to load leaves the entity in place, with the reason in its
+/// [`MapStatus`](crate::MapStatus), where the loader alone would despawn it.
 #[derive(Component, Reflect, Clone, Debug, Default, PartialEq, Eq)]
-#[require(NavMap, Blueprint, Adopted, WatchedObjects)]
+#[require(NavMap, Blueprint, Adopted)]
 #[reflect(Component, Default)]
 pub struct TiledNav {
     pub(super) rules: Vec<(Selector, Terrain)>,
@@ -27,10 +30,6 @@ pub(super) enum Selector {
     Class(String),
     Property(String),
 }
-
-/// The objects whose shapes are in the map, which is read again when one moves or goes.
-#[derive(Component, Default)]
-pub(super) struct WatchedObjects(pub(super) Vec<Entity>);
 
 impl TiledNav {
     /// All in the layer with this name is a wall.

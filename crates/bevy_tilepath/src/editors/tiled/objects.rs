@@ -1,14 +1,74 @@
-//! The cells that an object's shape covers.
+//! The cells that the shapes of an object layer cover, as they come, go and move.
 
 use bevy::prelude::*;
 use bevy_ecs_tiled::prelude::geo::{Coord, Intersects};
-use bevy_ecs_tiled::prelude::{TiledMapAsset, TiledObject};
+use bevy_ecs_tiled::prelude::{TiledMap, TiledMapAsset, TiledObject, TiledObjectId};
 
-use crate::map::MapGeometry;
+use super::refusal::Files;
+use crate::map::{CollisionLayer, MapGeometry, Rule, Terrain};
 
-/// The cells whose centres are in the shape. `transform` and `map` are in the same space.
-/// Points, polylines and text enclose nothing.
-pub(super) fn covered_cells(
+/// An object layer that a rule names.
+#[derive(Component)]
+pub(super) struct ObjectLayer {
+    map: Entity,
+    terrain: Terrain,
+    /// In the layer's own space.
+    cells: MapGeometry,
+    /// How many objects it had when it was last painted.
+    objects: Option<usize>,
+}
+
+impl ObjectLayer {
+    pub(super) fn new(map: Entity, terrain: Terrain, cells: MapGeometry) -> Self {
+        Self {
+            map,
+            terrain,
+            cells,
+            objects: None,
+        }
+    }
+}
+
+pub(super) fn paint_objects(
+    mut layers: Query<(&mut ObjectLayer, &mut CollisionLayer, Option<&Children>)>,
+    objects: Query<(Ref<TiledObject>, Ref<Transform>, &TiledObjectId)>,
+    maps: Query<&TiledMap>,
+    files: Files,
+) {
+    for (mut layer, mut settings, children) in &mut layers {
+        let children = children.into_iter().flatten();
+        let shapes = || {
+            children
+                .clone()
+                .filter_map(|&child| objects.get(child).ok())
+        };
+        let count = Some(shapes().count());
+        let is_edited = layer.objects != count
+            || shapes().any(|(shape, place, _)| shape.is_changed() || place.is_changed());
+        let asset = maps.get(layer.map).ok().and_then(|map| files.get(map));
+        let Some(asset) = asset.filter(|_| is_edited) else {
+            continue;
+        };
+        let mut painted = Vec::new();
+        for (shape, place, id) in shapes() {
+            let cells = covered_cells(&shape, *place, asset, &layer.cells);
+            let is_marker = matches!(*shape, TiledObject::Point | TiledObject::Text { .. });
+            if cells.is_empty() && !is_marker && layer.objects.is_none() {
+                warn!(
+                    "Tiled object {} encloses the centre of no cell, so pathfinding ignores it; \
+                     make it a closed shape that does",
+                    id.0
+                );
+            }
+            painted.extend(cells.into_iter().map(|cell| (cell, layer.terrain)));
+        }
+        settings.set_rule(Rule::Painted(painted));
+        layer.objects = count;
+    }
+}
+
+/// The cells whose centres are in the shape. Points, open polylines and text enclose nothing.
+fn covered_cells(
     object: &TiledObject,
     transform: Transform,
     asset: &TiledMapAsset,

@@ -2,18 +2,19 @@
 
 use bevy::ecs::query::QueryData;
 use bevy::ecs::system::SystemParam;
-use bevy::math::Affine2;
 use bevy::prelude::*;
-use bevy_ecs_tiled::prelude::tiled::{LayerType, TileLayer};
+use bevy_ecs_tiled::prelude::tiled::LayerType;
 use bevy_ecs_tiled::prelude::*;
 
+use super::grid::MapGrid;
 use super::layers::{FlatLayer, read_layers};
-use super::nav::{TiledNav, WatchedObjects};
-use super::objects::covered_cells;
-use super::tilesets::{TileKind, read_tilesets};
-use crate::compat::tiled_layer_entity;
-use crate::editors::adoption::{Adopted, WAITING, shapeless, waiting_for};
-use crate::map::{Blueprint, CollisionLayer, Fit, MapError, MapGeometry, MapStatus, Rule, Terrain};
+use super::nav::TiledNav;
+use super::objects::ObjectLayer;
+use super::refusal::Files;
+use super::tile_layers::{texture_rule, unspawned_tiles};
+use super::tilesets::read_tilesets;
+use crate::editors::adoption::{Adopted, WAITING, shapeless};
+use crate::map::{Blueprint, CollisionLayer, MapError, MapStatus, Rule, Terrain};
 
 #[derive(QueryData)]
 #[query_data(mutable)]
@@ -21,226 +22,134 @@ pub(super) struct TiledMapData {
     entity: Entity,
     nav: Ref<'static, TiledNav>,
     handle: &'static TiledMap,
-    storage: Ref<'static, TiledMapStorage>,
+    storage: Option<Ref<'static, TiledMapStorage>>,
     anchor: &'static TilemapAnchor,
     is_respawning: Has<RespawnTiledMap>,
     blueprint: &'static mut Blueprint,
     adopted: &'static mut Adopted,
-    watched: &'static mut WatchedObjects,
 }
 
 /// What the loader has spawned.
 #[derive(SystemParam)]
 pub(super) struct Spawned<'w, 's> {
-    layers: Query<'w, 's, &'static Children>,
+    children: Query<'w, 's, &'static Children>,
+    layers: Query<'w, 's, (&'static TiledLayerId, &'static TiledName), With<TiledLayer>>,
     tilemaps: Query<'w, 's, &'static TiledTilesetId, With<TiledTilemap>>,
-    objects: Query<'w, 's, (&'static TiledObject, Ref<'static, Transform>)>,
+}
+
+impl Spawned<'_, '_> {
+    fn children_of(&self, parent: Entity) -> impl Iterator<Item = Entity> {
+        self.children.get(parent).into_iter().flatten().copied()
+    }
+
+    /// A layer's tilemaps, each with the index of its tileset.
+    fn tilemaps_of(&self, layer: Entity) -> Vec<(Entity, usize)> {
+        let tileset = |child| Some((child, self.tilemaps.get(child).ok()?.0 as usize));
+        self.children_of(layer).filter_map(tileset).collect()
+    }
+
+    /// From the bottom up.
+    fn layers_under(&self, parent: Entity) -> Vec<Entity> {
+        let layers = (self.children_of(parent)).filter(|&child| self.layers.contains(child));
+        layers
+            .flat_map(|layer| [vec![layer], self.layers_under(layer)].concat())
+            .collect()
+    }
+
+    /// Takes a layer's entity out of the list. An id is not enough to go by: in old and in
+    /// generated files every layer's is 0.
+    fn take_last(&self, flat: &FlatLayer, entities: &mut Vec<Entity>) -> Option<Entity> {
+        let index = entities.iter().rposition(|&entity| {
+            let layer = self.layers.get(entity);
+            layer.is_ok_and(|(id, name)| id.0 == flat.layer.id() && name.0 == flat.layer.name)
+        })?;
+        Some(entities.remove(index))
+    }
 }
 
 pub(super) fn adopt_tiled_maps(
     mut maps: Query<TiledMapData>,
     spawned: Spawned,
-    assets: Option<Res<Assets<TiledMapAsset>>>,
-    server: Option<Res<AssetServer>>,
+    files: Files,
     mut commands: Commands,
 ) {
     for mut map in &mut maps {
-        let asset = assets.as_ref().and_then(|assets| assets.get(&map.handle.0));
-        let is_spawned = |asset: &&TiledMapAsset| {
-            !map.is_respawning
-                && (map.storage.layers().next().is_some() || asset.map.layers().len() == 0)
-        };
-        let Some(asset) = asset.filter(is_spawned) else {
-            let status = asset.map_or_else(
-                || waiting_for(&map.handle.0, server.as_deref()),
-                |_| WAITING,
-            );
+        let asset = files.get(map.handle).filter(|_| !map.is_respawning);
+        let loaded = asset.zip(map.storage.as_ref()).filter(|(asset, storage)| {
+            storage.layers().next().is_some() || asset.map.layers().len() == 0
+        });
+        let Some((asset, storage)) = loaded else {
+            let status = files.refusal(map.handle).map_or(WAITING, MapStatus::Failed);
             map.blueprint.set_if_neq(shapeless(status));
             map.adopted.release(&mut commands);
             continue;
         };
-        let has_moved = |&object: &Entity| {
-            spawned
-                .objects
-                .get(object)
-                .ok()
-                .is_none_or(|(_, place)| place.is_changed())
-        };
-        let is_edited = map.nav.is_changed() || map.storage.is_changed();
-        if map.adopted.is_intact(|_| true) && !is_edited && !map.watched.0.iter().any(has_moved) {
+        if map.adopted.is_intact(|_| true) && !map.nav.is_changed() && !storage.is_changed() {
             continue;
         }
-        let (blueprint, found) = read_map(asset, &map.nav, *map.anchor, &map.storage, &spawned)
-            .unwrap_or_else(|error| (shapeless(MapStatus::Failed(error)), default()));
+        let (blueprint, layers) = read_map(&map, asset, &spawned, &mut commands)
+            .unwrap_or_else(|error| (shapeless(MapStatus::Failed(error)), Vec::new()));
         map.blueprint.set_if_neq(blueprint);
-        map.adopted.replace(map.entity, found.layers, &mut commands);
-        map.watched.0 = found.objects;
+        map.adopted.replace(map.entity, layers, &mut commands);
     }
-}
-
-#[derive(Default)]
-struct Found {
-    layers: Vec<(Entity, CollisionLayer)>,
-    objects: Vec<Entity>,
 }
 
 fn read_map(
+    map: &TiledMapDataItem,
     asset: &TiledMapAsset,
-    nav: &TiledNav,
-    anchor: TilemapAnchor,
-    storage: &TiledMapStorage,
     spawned: &Spawned,
-) -> Result<(Blueprint, Found), MapError> {
+    commands: &mut Commands,
+) -> Result<(Blueprint, Vec<(Entity, CollisionLayer)>), MapError> {
+    let nav = &*map.nav;
     let layers = read_layers(&asset.map, nav)?;
     let (kinds, weights) = read_tilesets(&asset.map, nav)?;
-    let (geometry, origin) = place_grid(asset, anchor, &layers)?;
-    let mut found = Found::default();
-    for (order, flat) in (0..).zip(&layers) {
-        let entity = tiled_layer_entity(storage, flat.layer.id());
-        let Some(entity) = entity else { continue };
-        let children = spawned.layers.get(entity).into_iter().flatten().copied();
-        let mut shift = IVec2::ZERO;
-        let mut rules = Vec::new();
+    let grid = MapGrid::new(asset, *map.anchor, &layers)?;
+    let blank = || Rule::Painted(Vec::new());
+
+    let mut parts = Vec::new();
+    let mut add = |part, rule, fit, order| {
+        let mut layer = CollisionLayer::new(rule, Some(fit)).with_order(order);
+        if nav.is_static {
+            layer = layer.declared_static();
+        }
+        parts.push((part, layer.with_empty(nav.empty)));
+    };
+    let mut entities = spawned.layers_under(map.entity);
+    for (order, flat) in (0..layers.len() as i32).zip(&layers).rev() {
+        let Some(entity) = spawned.take_last(flat, &mut entities) else {
+            continue;
+        };
         match (flat.layer.layer_type(), flat.verdict) {
             (LayerType::Tiles(tiles), _) => {
-                let first_cell = geometry.center(TilePos::default()) + flat.offset - origin;
-                shift = geometry
-                    .round(geometry.to_lattice(first_cell))
-                    .unwrap_or_default();
-                let tilemaps = children.filter_map(|child| {
-                    Some((child, spawned.tilemaps.get(child).ok()?.0 as usize))
-                });
-                let tilemaps: Vec<_> = tilemaps.collect();
-                rules.extend(
-                    tilemaps
-                        .iter()
-                        .map(|&(tilemap, tileset)| (tilemap, texture_rule(flat, &kinds, tileset))),
-                );
-                rules.push((
-                    entity,
-                    unspawned_tiles(asset, &tiles, flat, &kinds, &tilemaps),
-                ));
-            }
-            (LayerType::Objects(_), Some((_, terrain))) => {
-                let mut cells = Vec::new();
-                for child in children {
-                    if let Ok((object, place)) = spawned.objects.get(child) {
-                        let place = Transform::from_translation(flat.offset.extend(0.0)) * *place;
-                        cells.extend(covered_cells(object, place, asset, &geometry));
-                        found.objects.push(child);
+                let (tilemaps, fit) = (spawned.tilemaps_of(entity), grid.fit_at(flat.offset));
+                for &(tilemap, tileset) in &tilemaps {
+                    // One that no rule covers is adopted only to take it out of the change scan.
+                    let idle = nav.is_static.then_some(Rule::ByComponent);
+                    if let Some(rule) = texture_rule(flat, &kinds, tileset).or(idle) {
+                        add(tilemap, rule, fit, order);
                     }
                 }
-                let cells = cells.into_iter().map(|cell| (cell, terrain));
-                rules.push((entity, Some(Rule::Painted(cells.collect()))));
+                if let Some(rule) = unspawned_tiles(asset, &tiles, flat, &kinds, &tilemaps) {
+                    add(entity, rule, fit, order);
+                }
+            }
+            (LayerType::Objects(_), Some((_, terrain))) => {
+                let objects = ObjectLayer::new(map.entity, terrain, grid.under(flat));
+                commands.entity(entity).try_insert(objects);
+                add(entity, blank(), grid.exact_fit(), order);
             }
             _ => {}
         }
-        let fit = Fit {
-            size: geometry.size().into(),
-            shift,
-            scale: 1,
-        };
-        for (part, rule) in rules {
-            // A tilemap that no rule covers is adopted only to take it out of the change scan.
-            let idle = (nav.is_static && part != entity).then_some(Rule::ByComponent);
-            let Some(rule) = rule.or(idle) else { continue };
-            let layer = CollisionLayer::new(rule, Some(fit))
-                .with_order(order)
-                .with_empty(nav.empty);
-            found.layers.push((
-                part,
-                if nav.is_static {
-                    layer.declared_static()
-                } else {
-                    layer
-                },
-            ));
-        }
+    }
+    // It is the layers that say what an empty cell is, and a floor may have none.
+    if parts.is_empty() && nav.empty != Terrain::GROUND {
+        let layer = CollisionLayer::new(blank(), Some(grid.exact_fit()));
+        parts.push((map.entity, layer.with_empty(nav.empty)));
     }
     let blueprint = Blueprint {
-        shape: Ok(geometry),
+        shape: Ok(grid.drawn),
         weights,
         level: None,
     };
-    Ok((blueprint, found))
-}
-
-/// The grid lies where the first tile layer that is named is drawn, or else the lowest.
-/// Also returns that layer's offset.
-fn place_grid(
-    asset: &TiledMapAsset,
-    anchor: TilemapAnchor,
-    layers: &[FlatLayer],
-) -> Result<(MapGeometry, Vec2), MapError> {
-    let geometry = |tile_size| {
-        let (grid_size, map_type) = (
-            grid_size_from_map(&asset.map),
-            tilemap_type_from_map(&asset.map),
-        );
-        MapGeometry::new(asset.tilemap_size, grid_size, tile_size, map_type, anchor)
-    };
-    // This refuses a huge map before its tiles are gone through.
-    let plain = geometry(asset.largest_tile_size)?;
-    let tile_layers = layers
-        .iter()
-        .filter_map(|flat| Some((flat, flat.layer.as_tile_layer()?)));
-    let lead = tile_layers.min_by_key(|(flat, _)| flat.verdict.map_or(usize::MAX, |rule| rule.0));
-    let Some((flat, tiles)) = lead else {
-        return Ok((plain, Vec2::ZERO));
-    };
-    // An anchor puts each tileset's tilemap in a place that depends on the size of its tiles.
-    let mut lowest: Option<usize> = None;
-    asset.for_each_tile(&tiles, |tile, _, _, _| {
-        lowest = Some(lowest.unwrap_or(usize::MAX).min(tile.tileset_index()));
-    });
-    let drawn = match lowest.and_then(|index| asset.map.tilesets().get(index)) {
-        Some(set) => geometry(TilemapTileSize::new(
-            set.tile_width as f32,
-            set.tile_height as f32,
-        ))?,
-        None => plain,
-    };
-    Ok((
-        drawn.moved(Affine2::from_translation(flat.offset)),
-        flat.offset,
-    ))
-}
-
-/// `None` if no tile of this tileset could count in this layer.
-fn texture_rule(flat: &FlatLayer, kinds: &[TileKind], tileset: usize) -> Option<Rule> {
-    let others = flat.verdict.map(|(_, terrain)| terrain);
-    let table: Vec<_> = (kinds.iter())
-        .filter(|kind| kind.tileset_index == tileset)
-        .filter_map(|kind| Some((kind.texture, kind.terrain(flat.verdict)?)))
-        .filter(|&(_, terrain)| Some(terrain) != others)
-        .collect();
-    if table.is_empty() {
-        others.map(Rule::Every)
-    } else {
-        Some(Rule::by_texture(table, others))
-    }
-}
-
-/// The loader spawns no tiles from a collection of images of mixed sizes, yet they count.
-fn unspawned_tiles(
-    asset: &TiledMapAsset,
-    tiles: &TileLayer,
-    flat: &FlatLayer,
-    kinds: &[TileKind],
-    tilemaps: &[(Entity, usize)],
-) -> Option<Rule> {
-    if tilemaps.len() == asset.map.tilesets().len() {
-        return None;
-    }
-    let mut cells: Vec<(UVec2, Terrain)> = Vec::new();
-    asset.for_each_tile(tiles, |tile, _, position, _| {
-        let key = (tile.tileset_index(), tile.id());
-        if tilemaps.iter().all(|tilemap| tilemap.1 != key.0)
-            && let Ok(kind) = kinds.binary_search_by_key(&key, |kind| (kind.tileset_index, kind.id))
-            && let Some(terrain) = kinds[kind].terrain(flat.verdict)
-        {
-            cells.push((position.into(), terrain));
-        }
-    });
-    (flat.verdict.is_some() || !cells.is_empty()).then_some(Rule::Painted(cells))
+    Ok((blueprint, parts))
 }
