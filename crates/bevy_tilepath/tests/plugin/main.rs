@@ -1,0 +1,3 @@
+//! The plugin, through its public API, in a windowless app.
+
+mod maps;
