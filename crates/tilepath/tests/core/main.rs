@@ -5,9 +5,12 @@ mod cases;
 mod crowds;
 mod flow;
 mod limits;
+mod memory;
 mod model;
 mod paths;
 mod ranges;
+#[cfg(feature = "serde")]
+mod saving;
 mod sight;
 mod slices;
 mod smoothing;
