@@ -14,6 +14,7 @@ const SLICE: Work = Work(2048);
 /// Edits to a loaded map always apply in full, and some work is done however small the budget.
 #[derive(Resource, Reflect, Clone, Copy, Debug, PartialEq, Eq)]
 #[reflect(Resource, Default)]
+#[type_path = "bevy_tilepath"]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum FrameBudget {

@@ -12,6 +12,7 @@ use super::terrain::Terrain;
 /// Layers that name no map and agree in size, type and place (z aside) form one map.
 #[derive(Component, Reflect, Clone, Debug, PartialEq, Eq)]
 #[reflect(Component, Default)]
+#[type_path = "bevy_tilepath"]
 pub struct CollisionLayer {
     pub(super) rule: Rule,
     pub(super) empty: Terrain,

@@ -18,6 +18,7 @@ use super::terrain::Key;
 /// or on the only map. One that cannot be placed gets a [`MapError`] component.
 #[derive(Component, Reflect, Clone, Debug, PartialEq)]
 #[reflect(Component)]
+#[type_path = "bevy_tilepath"]
 pub struct NavLink {
     kind: Kind,
     from: TilePos,

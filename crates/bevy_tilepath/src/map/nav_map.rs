@@ -17,6 +17,7 @@ use super::terrain::Terrain;
 /// - On any other entity, it has the shape of the layers that name it.
 #[derive(Component, Reflect, Clone, Debug, Default, PartialEq)]
 #[reflect(Component, Default)]
+#[type_path = "bevy_tilepath"]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct NavMap {
     costs: Vec<(Terrain, f64)>,
@@ -50,11 +51,13 @@ impl NavMap {
 /// Marks a map that the plugin spawned for layers that name none, and despawns after them.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default)]
 #[reflect(Component, Default)]
+#[type_path = "bevy_tilepath"]
 pub(crate) struct Gathered;
 
 /// The gathered map that a layer feeds. It is saved, so that a loaded game's paths find their map.
 #[derive(Component, Reflect, Clone, Copy, Debug)]
 #[reflect(Component)]
+#[type_path = "bevy_tilepath"]
 pub(crate) struct GatheredInto(#[entities] pub(crate) Entity);
 
 /// A [`NavMap`]'s shape as an editor's file gives it.

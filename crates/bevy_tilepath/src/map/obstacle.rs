@@ -19,6 +19,7 @@ const MAX_SIDE: u32 = 256;
 /// the last has left. One that cannot be placed gets a [`MapError`] component.
 #[derive(Component, Reflect, Clone, Debug, PartialEq, Eq)]
 #[reflect(Component, Default)]
+#[type_path = "bevy_tilepath"]
 pub struct Obstacle {
     parts: Vec<Part>,
     size: UVec2,

@@ -11,6 +11,7 @@ use super::terrain::{Direction, Terrain};
 #[derive(Component, Reflect, Clone, Debug, PartialEq, Eq)]
 #[component(immutable)]
 #[reflect(Component)]
+#[type_path = "bevy_tilepath"]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum MapStatus {
