@@ -122,10 +122,9 @@ pub use map::{
 };
 pub use plugin::TilePathPlugin;
 pub use request::{
-    Arrived, FlowField, Footing, Footprint, Goal, LinkReached, Location, MapTile, MoveRange,
-    PathClock, PathCursor, PathError, PathFailed, PathFound, PathInvalidated, PathRequest,
-    PathResult, PathStats, PathStep, Pathfinder, RequestState, TileEntered, TilePath, TileSpace,
-    Waiting,
+    Arrived, FlowField, Footprint, Goal, LinkReached, Location, MapTile, MoveRange, PathCursor,
+    PathError, PathFailed, PathFound, PathInvalidated, PathRequest, PathResult, PathStats,
+    PathStep, Pathfinder, RequestState, TileEntered, TilePath, TileSpace, Waiting,
 };
 pub use sets::TilePathSystems;
 pub use tilepath;

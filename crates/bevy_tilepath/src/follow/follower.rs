@@ -10,6 +10,7 @@ use super::pace::Tick;
 #[derive(Component, Clone, Debug, PartialEq, Reflect)]
 #[require(Motion, Transform)]
 #[reflect(Component, Clone, Debug, PartialEq)]
+#[type_path = "bevy_tilepath"]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct PathFollower {
     speed: f32,

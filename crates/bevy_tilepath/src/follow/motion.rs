@@ -7,6 +7,7 @@ use bevy::prelude::*;
 /// The plugin writes it.
 #[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
+#[type_path = "bevy_tilepath"]
 pub struct Motion {
     /// The current step's length, or 0 at rest, and how much of it is behind.
     pub(super) length: u64,
@@ -51,7 +52,9 @@ impl Motion {
     /// Whether the game has moved the unit since the plugin did.
     #[inline]
     pub(crate) fn is_displaced(&self, transform: &Transform) -> bool {
-        self.shown != Some(transform.translation.truncate())
+        // By bits, so that a position that is not a number is noticed only once.
+        let bits = |at: Vec2| at.to_array().map(f32::to_bits);
+        self.shown.map(bits) != Some(bits(transform.translation.truncate()))
     }
 
     /// Puts the unit `fraction` of the way between two world positions.

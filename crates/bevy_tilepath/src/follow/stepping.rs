@@ -23,7 +23,10 @@ enum Next {
 impl WalkerItem<'_, '_> {
     /// Takes up a path that may start behind the unit, or off it.
     pub fn join_path(&mut self, ground: &mut Ground) {
-        let Some(cursor) = &self.cursor else { return };
+        let Some(cursor) = &mut self.cursor else {
+            return;
+        };
+        cursor.joined = true;
         let (path, reached) = (cursor.path().clone(), cursor.reached());
         let Some(first) = cursor.last_waypoint() else {
             return;
@@ -214,6 +217,9 @@ impl WalkerItem<'_, '_> {
             self.footing.stride = Some(Stride { from, to: from });
             return Next::Stop;
         };
+        if self.footing.buried {
+            self.footing.buried = !self.fits(to, ground);
+        }
         if self.follower.is_slowed_by_terrain() {
             let place = to.at.place();
             let view = ground.atlas.view(place.map, &self.footing.profile);
@@ -238,23 +244,20 @@ impl WalkerItem<'_, '_> {
             .with_max_work(ESCAPE_WORK)
             .escaping_walls();
         let escapes = self.state.is_none_or(|state| state.escapes_walls());
-        let is_open = |atlas: &tilepath::Atlas| {
-            let view = atlas.view(start.map, &self.footing.profile);
-            view.is_some_and(|view| view.is_open(start.cell))
-        };
         let way_out =
-            (escapes && !is_open(&ground.atlas)).then(|| ground.atlas.find_path(&request));
-        if let Some(step) = way_out.and_then(|path| path.ok()?.step(1)) {
-            return self.stride(here, Stance::centered(MapTile::of(step.place)), ground);
-        }
-        self.footing.buried = false;
-        if escapes {
-            // What failed from inside the wall may succeed from here.
+            (escapes && !self.fits(here, ground)).then(|| ground.atlas.find_path(&request));
+        let Some(step) = way_out.and_then(|path| path.ok()?.step(1)) else {
+            self.footing.buried = false;
+            return Next::Stop;
+        };
+        let next = self.stride(here, Stance::centered(MapTile::of(step.place)), ground);
+        if !self.footing.buried {
+            // What failed from inside the wall may succeed from there.
             let entity = self.entity;
             ground
                 .commands
                 .queue(move |world: &mut World| replan(world, entity));
         }
-        Next::Stop
+        next
     }
 }

@@ -7,7 +7,9 @@ use bevy::prelude::*;
 use super::follower::PathFollower;
 use super::motion::Motion;
 use crate::compat::{OnAdd, OnInsert, OnRemove};
-use crate::request::{Footing, PathError, PathResult, Steered, fail, replan};
+use crate::request::{
+    Footing, PathError, PathResult, Steered, fail, queue_in_serial_order, replan,
+};
 
 pub(super) fn register(app: &mut App) {
     app.add_observer(fit_footing)
@@ -66,15 +68,17 @@ pub(super) fn check_speeds(
     >,
     mut commands: Commands,
 ) {
-    for (entity, follower, result) in &units {
-        match (follower.has_valid_speed(), result.path()) {
-            (false, Ok(_)) => {
-                commands.queue(move |world: &mut World| fail(world, entity, PathError::BadSpeed));
-            }
-            (true, Err(PathError::BadSpeed)) => {
-                commands.queue(move |world: &mut World| replan(world, entity));
-            }
-            _ => {}
+    let amiss = units.iter().filter_map(|(entity, follower, result)| {
+        let is_valid = follower.has_valid_speed();
+        let outcome = (is_valid, result.path());
+        matches!(outcome, (false, Ok(_)) | (true, Err(PathError::BadSpeed)))
+            .then_some((entity, is_valid))
+    });
+    queue_in_serial_order(&mut commands, amiss, |world, entity, is_valid| {
+        if is_valid {
+            replan(world, entity);
+        } else {
+            fail(world, entity, PathError::BadSpeed);
         }
-    }
+    });
 }

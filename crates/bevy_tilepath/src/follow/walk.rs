@@ -8,7 +8,7 @@ use super::follower::PathFollower;
 use super::motion::Motion;
 use super::pace::Tick;
 use super::walker::{Ground, Walker, WalkerItem};
-use crate::request::{Edits, Footing, NewPaths, RequestState, Steered};
+use crate::request::{Edits, Footing, NewPaths, PathCursor, RequestState, Steered};
 
 /// When `walk` last ran, which tells its writes to a `Transform` from the game's.
 #[derive(Resource, Default)]
@@ -72,6 +72,7 @@ pub(super) fn walk(
     time: Option<Res<Time>>,
     mut between_strides: Local<Vec<(u64, Entity)>>,
 ) {
+    let _span = info_span!("tilepath walking").entered();
     last_walk.0 = now.this_run();
     let tick = time.map(|time| Tick::of(&time)).unwrap_or_default();
     for entity in new_paths.0.drain(..) {
@@ -142,7 +143,10 @@ impl WalkerItem<'_, '_> {
 
     fn walk(&mut self, tick: Tick, ground: &mut Ground) {
         self.notice_move(ground);
-        if self.footing.stride.is_none() && self.cursor.as_ref().is_some_and(|at| !at.unverified) {
+        let is_adrift = |cursor: &PathCursor| {
+            !cursor.unverified && (!cursor.joined || self.footing.stride.is_none())
+        };
+        if self.cursor.as_deref().is_some_and(is_adrift) {
             self.join_path(ground);
         }
         let own = self.follower.travel(tick);

@@ -144,12 +144,7 @@ impl WalkerItem<'_, '_> {
             return;
         }
         let atlas = &*ground.atlas;
-        let is_open = |stance: Stance| {
-            let place = stance.at.place();
-            let view = atlas.view(place.map, profile);
-            view.is_some_and(|view| view.is_open(place.cell))
-        };
-        let (can_return, can_stand) = (is_open(from), is_open(to));
+        let (can_return, can_stand) = (self.fits(from, ground), self.fits(to, ground));
         // Only a whole step between two centres is one that the map has a rule for.
         let is_whole = from.is_centered() && to.is_centered() && from.at.map == map && from != to;
         let is_barred = is_whole
@@ -165,6 +160,13 @@ impl WalkerItem<'_, '_> {
             self.turn_back();
             self.lose_path(ground);
         }
+    }
+
+    /// Whether the unit can stand there.
+    pub fn fits(&self, stance: Stance, ground: &Ground) -> bool {
+        let place = stance.at.place();
+        let view = ground.atlas.view(place.map, &self.footing.profile);
+        view.is_some_and(|view| view.is_open(place.cell))
     }
 
     pub fn is_on_smoothed_path(&self) -> bool {

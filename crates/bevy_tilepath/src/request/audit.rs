@@ -5,7 +5,7 @@ use bevy::prelude::*;
 
 use super::cursor::PathCursor;
 use super::ledger::Ledger;
-use super::state::in_serial_order;
+use super::state::queue_in_serial_order;
 use super::transition::invalidate;
 use super::views::{insist_on_view, prepare_view};
 use crate::budget::Allowance;
@@ -22,6 +22,7 @@ pub(super) fn audit_paths(
     if ledger.suspects.is_empty() {
         return;
     }
+    let _span = info_span!("tilepath audit").entered();
     let (began, time_left) = (Instant::now(), allowance.time_left());
     let mut suspects = core::mem::take(&mut ledger.suspects);
     suspects.sort_unstable();
@@ -52,17 +53,15 @@ pub(super) fn audit_paths(
         };
         match verdict {
             Some(true) => ledger.watch(entity, path, &atlas),
-            Some(false) => blocked.push(entity),
+            Some(false) => blocked.push((entity, ())),
             None => ledger.suspects.push(entity),
         }
         if cursor.unverified != verdict.is_none() {
             cursor.unverified = verdict.is_none();
         }
     }
-    commands.queue(|world: &mut World| {
-        for entity in in_serial_order(world, blocked) {
-            invalidate(world, entity);
-        }
+    queue_in_serial_order(&mut commands, blocked, |world, entity, ()| {
+        invalidate(world, entity)
     });
     let charged = time_left.saturating_sub(allowance.time_left());
     allowance.spend_time(began.elapsed().saturating_sub(charged));

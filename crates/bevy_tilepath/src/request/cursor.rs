@@ -12,6 +12,7 @@ use super::path::{PathStep, TilePath};
 /// [`PathFollower`](crate::PathFollower).
 #[derive(Component, Clone, Debug, PartialEq, Reflect)]
 #[reflect(opaque, Component, Clone, Debug, PartialEq)]
+#[type_path = "bevy_tilepath"]
 #[cfg_attr(
     feature = "serde",
     derive(serde::Serialize, serde::Deserialize),
@@ -25,6 +26,10 @@ pub struct PathCursor {
     next: Option<usize>,
     /// The last step for which events were sent.
     pub(super) announced: Option<usize>,
+    /// Whether the event for reaching the end was sent.
+    pub(super) end_announced: bool,
+    /// Whether a follower has found its place on the path.
+    pub(crate) joined: bool,
     /// The map has changed and the path cannot be checked yet.
     #[cfg_attr(feature = "serde", serde(skip))]
     pub(crate) unverified: bool,
@@ -40,6 +45,8 @@ impl PathCursor {
             reached: 0,
             next: Some(usize::from(skips_start)),
             announced: None,
+            end_announced: false,
+            joined: false,
             unverified: false,
         }
     }

@@ -178,6 +178,11 @@ impl PathError {
         )
     }
 
+    /// Whether it names a position that is not a number, and so does not equal itself.
+    pub(super) fn is_nan(&self) -> bool {
+        matches!(self, Self::OffMap { position } if position.is_nan())
+    }
+
     pub(crate) fn of_search(error: tilepath::PathError) -> Self {
         use tilepath::PathError as Core;
         match error {

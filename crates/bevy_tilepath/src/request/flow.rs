@@ -137,6 +137,7 @@ pub(super) fn update_flow_fields(
     if wanted.is_empty() && fields.slots.is_empty() {
         return;
     }
+    let _span = info_span!("tilepath flow fields").entered();
     let began = Instant::now();
     // In lockstep a field is always current, so that it needs no saving.
     let deadline = (!allowance.is_lockstep()).then(|| after(began, allowance.time_left() / 2));

@@ -13,6 +13,7 @@ use super::location::Location;
 #[derive(Component, Clone, Debug, PartialEq, Reflect)]
 #[component(immutable)]
 #[reflect(opaque, Component, Clone, Debug, PartialEq)]
+#[type_path = "bevy_tilepath"]
 #[cfg_attr(
     feature = "serde",
     derive(serde::Serialize, serde::Deserialize),

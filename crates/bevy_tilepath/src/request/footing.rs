@@ -6,16 +6,17 @@ use tilepath::Profile;
 
 use super::location::MapTile;
 
-/// The step that a [`PathFollower`](crate::PathFollower) is taking. The plugin adds it; it is
-/// public so that a save can list it.
+/// The step that a [`PathFollower`](crate::PathFollower) is taking.
 #[derive(Component, Clone, Debug, Default, Reflect)]
 #[reflect(opaque, Component, Clone, Debug, Default)]
+#[type_path = "bevy_tilepath"]
 #[cfg_attr(
     feature = "serde",
     derive(serde::Serialize, serde::Deserialize),
+    serde(default),
     reflect(Serialize, Deserialize)
 )]
-pub struct Footing {
+pub(crate) struct Footing {
     /// `None` before the first path, and off the map.
     #[entities]
     pub(crate) stride: Option<Stride>,
@@ -27,7 +28,7 @@ pub struct Footing {
     /// The link at whose entrance the unit is waiting.
     #[entities]
     pub(crate) at_link: Option<Entity>,
-    /// The unit may be standing in a wall.
+    /// The tile that the unit stands on or is entering is a wall, and a way out is to be sought.
     pub(crate) buried: bool,
 }
 
@@ -74,6 +75,7 @@ impl Footing {
 /// Marks a unit that a crowd moves, and that may therefore leave its path.
 #[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
 #[reflect(Component, Default)]
+#[type_path = "bevy_tilepath"]
 pub(crate) struct Steered {
     /// The tile that it stands on or is entering.
     #[entities]

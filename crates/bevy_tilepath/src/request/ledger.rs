@@ -13,8 +13,8 @@ use super::result::PathResult;
 pub(super) struct Ledger {
     /// Entities whose request or result the game has touched, or that were loaded.
     pub inbox: Vec<Entity>,
-    /// Set while the plugin itself replaces a result, which then need not pass through the inbox.
-    pub delivering: bool,
+    /// The entity whose result the plugin itself is changing, which need not pass through the inbox.
+    pub in_hand: Option<Entity>,
     /// Paths to check against the maps.
     pub suspects: Vec<Entity>,
     /// Pending requests that wait for a map or a flow field.

@@ -37,7 +37,7 @@ fn note_enabled(event: OnRemove<Disabled>, mut world: DeferredWorld) {
 }
 
 fn note_lost_result(event: OnDiscard<PathResult>, mut ledger: ResMut<Ledger>) {
-    if !ledger.delivering {
+    if ledger.in_hand != Some(event.entity) {
         ledger.inbox.push(event.entity);
     }
 }
@@ -54,9 +54,7 @@ fn take_order(event: OnInsert<PathRequest>, mut world: DeferredWorld) {
     // With no earlier order, a result that is already here was loaded with this one.
     let (new_order, replaces, mut serial) = (request.0.clone(), order.is_some(), *serial);
     if serial == 0 {
-        let mut clock = world.resource_mut::<PathClock>();
-        clock.last_serial += 1;
-        serial = clock.last_serial;
+        serial = world.resource_mut::<PathClock>().next_serial();
     }
     if replaces {
         drop_result(&mut world, entity);
@@ -120,6 +118,9 @@ pub(super) fn admit(
             queue.remove(entity);
             continue;
         };
+        if state.serial == 0 {
+            state.serial = clock.next_serial();
+        }
         // A game may have saved its requests without the clock, or without their state.
         clock.last_serial = clock.last_serial.max(state.serial);
         if let Some(ticket) = &state.ticket {

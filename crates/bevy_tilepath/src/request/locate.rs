@@ -109,6 +109,16 @@ impl Locator<'_, '_> {
         position.ok_or(PathError::NoPosition { entity })
     }
 
+    /// The tile under a unit of this size, on `home` if in doubt.
+    pub fn tile_under(&self, unit: Entity, home: Option<Entity>, size: u8) -> Option<MapTile> {
+        let hint = MapHint {
+            named: None,
+            assumed: home,
+        };
+        self.locate(self.position(unit).ok()?.into(), hint, size)
+            .ok()
+    }
+
     pub fn tile_on(&self, map: Entity, position: Vec2, size: u8) -> Result<MapTile, PathError> {
         let geometry = self.maps.ready(map).map_err(PathError::of_map)?;
         let tile = geometry.footprint_at(position, size);

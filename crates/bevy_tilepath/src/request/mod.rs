@@ -40,13 +40,11 @@ pub use self::cursor::PathCursor;
 pub use self::error::PathError;
 pub use self::events::{Arrived, LinkReached, PathFailed, PathFound, PathInvalidated, TileEntered};
 pub use self::flow_field::FlowField;
-pub use self::footing::Footing;
 pub use self::goal::Goal;
 pub use self::location::{Location, MapTile};
 pub use self::path::{PathStep, TilePath};
 pub use self::path_request::PathRequest;
 pub use self::pathfinder::Pathfinder;
-pub use self::queue::PathClock;
 pub use self::range::MoveRange;
 pub use self::result::PathResult;
 pub use self::space::{Footprint, TileSpace};
@@ -56,9 +54,10 @@ pub(crate) use self::{
     edits::Edits,
     events::Observed,
     flow::FlowFields,
-    footing::{Stance, Steered, Stride},
+    footing::{Footing, Stance, Steered, Stride},
     own_movement::jump,
     serve::ThreadLimit,
+    state::queue_in_serial_order,
     transition::{NewPaths, arrive, fail, invalidate, replan},
     views::prepare_view,
 };
@@ -79,13 +78,13 @@ pub(crate) fn register(app: &mut App, schedule: InternedScheduleLabel) {
         .init_resource::<ledger::Ledger>()
         .init_resource::<NewPaths>()
         .init_resource::<Observed>()
-        .init_resource::<PathClock>()
+        .init_resource::<queue::PathClock>()
         .init_resource::<PathStats>()
         .init_resource::<queue::Queue>()
         .init_resource::<version::MapsVersion>()
         .register_type::<FlowField>()
         .register_type::<Footing>()
-        .register_type::<PathClock>()
+        .register_type::<queue::PathClock>()
         .register_type::<PathCursor>()
         .register_type::<PathRequest>()
         .register_type::<PathResult>()

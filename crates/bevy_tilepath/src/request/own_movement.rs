@@ -5,11 +5,12 @@ use bevy::prelude::*;
 use super::cursor::PathCursor;
 use super::events::{LinkReached, Observed, TileEntered};
 use super::footing::{Footing, Steered};
-use super::locate::{Locator, MapHint};
+use super::locate::Locator;
+use super::location::MapTile;
 use super::path::PathStep;
 use super::result::PathResult;
-use super::state::RequestState;
-use super::transition::{arrive, invalidate, replan};
+use super::state::{RequestState, queue_in_serial_order};
+use super::transition::{announce, arrive, invalidate, replan};
 use crate::map::{self, MapGeometry, NavAtlas};
 
 /// How far, in tiles, a unit may be from the line of its step while it is on another tile.
@@ -21,38 +22,33 @@ type MovedByGame = (Without<Footing>, Without<Steered>);
 pub(super) fn notice_strays(
     mut units: Query<
         (Entity, &RequestState, Option<&mut PathCursor>),
-        (MovedByGame, With<PathResult>, Changed<Transform>),
+        // A unit may also have been moved while its search was under way.
+        (
+            MovedByGame,
+            With<PathResult>,
+            With<Transform>,
+            Or<(Changed<Transform>, Changed<PathResult>)>,
+        ),
     >,
     locator: Locator,
     mut commands: Commands,
 ) {
-    for (entity, state, cursor) in &mut units {
-        let Some(order) = state.order.as_ref().filter(|order| order.start.is_none()) else {
-            continue;
-        };
-        let Ok(position) = locator.position(entity) else {
-            continue;
-        };
-        let has_strayed = match cursor {
-            Some(mut cursor) => !keeps_to_path(&mut cursor, position, &locator),
-            None => {
-                let hint = MapHint {
-                    named: state.question.as_ref().map(|asked| asked.start.map),
-                    assumed: state.home,
-                };
-                let now = locator.locate(position.into(), hint, order.profile.size());
-                now.ok() != state.question.as_ref().map(|asked| asked.start)
+    let strays = units.iter_mut().filter_map(|(entity, state, cursor)| {
+        let order = state.order.as_ref().filter(|order| order.start.is_none())?;
+        let (position, size) = (locator.position(entity).ok()?, order.profile.size());
+        let has_path = cursor.is_some();
+        let has_strayed = match (cursor, &state.question) {
+            (Some(mut cursor), _) => !keeps_to_path(&mut cursor, position, &locator),
+            (None, Some(asked)) => {
+                locator.tile_on(asked.start.map, position, size) != Ok(asked.start)
             }
+            (None, None) => locator.tile_under(entity, state.home, size) != state.stood_on,
         };
-        if has_strayed {
-            commands.queue(
-                move |world: &mut World| match world.get::<PathCursor>(entity) {
-                    Some(_) => invalidate(world, entity),
-                    None => replan(world, entity),
-                },
-            );
-        }
-    }
+        has_strayed.then_some((entity, if has_path { invalidate } else { replan }))
+    });
+    queue_in_serial_order(&mut commands, strays, |world, entity, ask_again| {
+        ask_again(world, entity)
+    });
 }
 
 fn keeps_to_path(cursor: &mut Mut<PathCursor>, position: Vec2, locator: &Locator) -> bool {
@@ -86,6 +82,12 @@ fn keeps_to_path(cursor: &mut Mut<PathCursor>, position: Vec2, locator: &Locator
     ahead.inspect(|&index| cursor.aim_at(index)).is_some()
 }
 
+enum News {
+    Entered(MapTile),
+    AtLink(LinkReached),
+    Arrived { partial: bool },
+}
+
 /// Sends the events for the waypoints that the game has advanced over.
 pub(super) fn announce_progress(
     mut units: Query<(Entity, &mut PathCursor), (MovedByGame, Changed<PathCursor>)>,
@@ -93,32 +95,39 @@ pub(super) fn announce_progress(
     observed: Res<Observed>,
     mut commands: Commands,
 ) {
+    let mut news = Vec::new();
     for (entity, mut cursor) in &mut units {
         let cursor = cursor.bypass_change_detection();
-        let (announced, reached) = (cursor.announced, cursor.reached());
-        cursor.announced = Some(reached);
-        let path = cursor.path();
+        let reached = cursor.reached();
+        let announced = cursor.announced.replace(reached);
         if observed.tile_entered {
             let entered = announced.unwrap_or(0) + 1..=reached;
-            for step in entered.filter_map(|index| path.step(index)) {
-                commands.trigger(TileEntered::new(entity, step.map_tile()));
-            }
+            let entered = entered.filter_map(|index| cursor.path().step(index));
+            news.extend(entered.map(|step| (entity, News::Entered(step.map_tile()))));
         }
         if cursor.is_finished() {
-            let partial = path.is_partial();
-            commands.queue(move |world: &mut World| arrive(world, entity, partial));
+            if !core::mem::replace(&mut cursor.end_announced, true) {
+                let partial = cursor.path().is_partial();
+                news.push((entity, News::Arrived { partial }));
+            }
         } else if announced != Some(reached)
             && let (Some(from), Some(to)) = (cursor.last_waypoint(), cursor.next_waypoint())
             && let Some(link) = jump(&atlas, &to)
         {
-            commands.trigger(LinkReached {
+            let event = LinkReached {
                 entity,
                 link,
                 from: from.map_tile(),
                 to: to.map_tile(),
-            });
+            };
+            news.push((entity, News::AtLink(event)));
         }
     }
+    queue_in_serial_order(&mut commands, news, |world, entity, news| match news {
+        News::Entered(tile) => announce(world, TileEntered::new(entity, tile)),
+        News::AtLink(event) => announce(world, event),
+        News::Arrived { partial } => arrive(world, entity, partial),
+    });
 }
 
 /// The link by which a step is taken, unless it is a seam, which is walked like any other step.

@@ -21,6 +21,7 @@ use super::state::RequestState;
 #[component(immutable, map_entities)]
 #[require(RequestState)]
 #[reflect(opaque, Component, Clone, Debug, PartialEq)]
+#[type_path = "bevy_tilepath"]
 #[cfg_attr(
     feature = "serde",
     derive(serde::Serialize, serde::Deserialize),

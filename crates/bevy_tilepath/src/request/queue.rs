@@ -14,10 +14,11 @@ const FAIR_SHARE: u64 = 8;
 /// Above every priority: a lockstep search that has begun is finished first.
 const BEGUN: i16 = i16::MAX;
 
-/// The counters on which the queue's order depends. Save it with the requests.
+/// The counters on which the queue's order depends.
 #[derive(Resource, Clone, Debug, Default, PartialEq, Eq, Reflect)]
 #[reflect(Resource, Default)]
-pub struct PathClock {
+#[type_path = "bevy_tilepath"]
+pub(super) struct PathClock {
     /// Runs of the plugin's schedule.
     pub(super) tick: u64,
     pub(super) elapsed: Duration,
@@ -25,7 +26,14 @@ pub struct PathClock {
     pub(super) searches_begun: u64,
 }
 
-/// When a request joined the queue, then its serial. The entity only tells clones apart.
+impl PathClock {
+    pub fn next_serial(&mut self) -> u64 {
+        self.last_serial += 1;
+        self.last_serial
+    }
+}
+
+/// When a request joined the queue, then its serial.
 type Turn = (u64, u64, Entity);
 
 /// An index of the requests' tickets, which can be rebuilt from them.
@@ -38,14 +46,15 @@ pub(super) struct Queue {
 impl Queue {
     /// Puts the entity where its ticket says, or nowhere if it has none.
     pub fn update(&mut self, entity: Entity, state: &RequestState) {
+        self.put(entity, place_of(entity, state));
+    }
+
+    fn put(&mut self, entity: Entity, place: Option<(i16, Turn)>) {
         self.remove(entity);
-        let (Some(ticket), Some(order)) = (&state.ticket, &state.order) else {
-            return;
-        };
-        let lane = ticket.progress.map_or(order.priority.into(), |_| BEGUN);
-        let turn = (ticket.since, state.serial, entity);
-        self.lanes.entry(lane).or_default().insert(turn);
-        self.places.insert(entity, (lane, turn));
+        if let Some((lane, turn)) = place {
+            self.lanes.entry(lane).or_default().insert(turn);
+            self.places.insert(entity, (lane, turn));
+        }
     }
 
     pub fn remove(&mut self, entity: Entity) {
@@ -83,4 +92,16 @@ impl Queue {
     pub fn shrink(&mut self) {
         self.places.shrink_to_fit();
     }
+}
+
+/// [`Queue::update`], for callers that hold the world.
+pub(super) fn requeue(world: &mut World, entity: Entity) {
+    let place = world.get(entity).and_then(|state| place_of(entity, state));
+    world.resource_mut::<Queue>().put(entity, place);
+}
+
+fn place_of(entity: Entity, state: &RequestState) -> Option<(i16, Turn)> {
+    let (ticket, order) = (state.ticket.as_ref()?, state.order.as_ref()?);
+    let lane = ticket.progress.map_or(order.priority.into(), |_| BEGUN);
+    Some((lane, (ticket.since, state.serial, entity)))
 }

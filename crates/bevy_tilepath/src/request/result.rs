@@ -11,6 +11,7 @@ use super::path::TilePath;
 #[derive(Component, Clone, Debug, PartialEq, Reflect)]
 #[component(immutable, map_entities)]
 #[reflect(opaque, Component, Clone, Debug, PartialEq)]
+#[type_path = "bevy_tilepath"]
 #[cfg_attr(
     feature = "serde",
     derive(serde::Serialize, serde::Deserialize),

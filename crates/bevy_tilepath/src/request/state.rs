@@ -3,7 +3,7 @@
 use core::time::Duration;
 use std::sync::Arc;
 
-use bevy::ecs::entity::MapEntities;
+use bevy::ecs::entity::{ComponentCloneCtx, MapEntities, SourceComponent};
 use bevy::prelude::*;
 use tilepath::Work;
 
@@ -14,11 +14,13 @@ use crate::map::MapLoading;
 
 /// The plugin's record of an entity's request: why it is pending, and which goal is current.
 #[derive(Component, Clone, Debug, Default, Reflect)]
-#[component(map_entities)]
+#[component(map_entities, clone_behavior = Custom(clone_without_serial))]
 #[reflect(opaque, Component, Clone, Debug, Default)]
+#[type_path = "bevy_tilepath"]
 #[cfg_attr(
     feature = "serde",
     derive(serde::Serialize, serde::Deserialize),
+    serde(default),
     reflect(Serialize, Deserialize)
 )]
 pub struct RequestState {
@@ -36,6 +38,10 @@ pub struct RequestState {
     pub(super) home: Option<Entity>,
     /// The last waypoint that the unit reached on an earlier path.
     pub(super) last_seen: Option<MapTile>,
+    /// The tile under the unit when it was last found to have no question to ask.
+    pub(super) stood_on: Option<MapTile>,
+    /// Its flow field was missing or broken when it was last answered.
+    pub(super) lacked_field: bool,
     /// The unit has left a start that the order named.
     pub(super) underway: bool,
     /// When the last answer was given, and for which version of the maps.
@@ -173,11 +179,34 @@ impl MapEntities for RequestState {
         }
         self.home.map_entities(mapper);
         self.last_seen.map_entities(mapper);
+        self.stood_on.map_entities(mapper);
     }
 }
 
-/// Sorts entities so that their events come in an order that a save and a load do not change.
-pub(crate) fn in_serial_order(world: &World, mut entities: Vec<Entity>) -> Vec<Entity> {
-    entities.sort_by_cached_key(|&entity| world.get(entity).map(RequestState::serial));
-    entities
+/// A clone gets a place of its own in the order.
+fn clone_without_serial(source: &SourceComponent, clone: &mut ComponentCloneCtx) {
+    if let Some(state) = source.read::<RequestState>() {
+        clone.write_target_component(RequestState {
+            serial: 0,
+            ..state.clone()
+        });
+    }
+}
+
+/// Queues an action for each entity, in an order that a save and a load do not change. That of a
+/// query does change, and with it would the order of the events.
+pub(crate) fn queue_in_serial_order<T: Send + 'static>(
+    commands: &mut Commands,
+    items: impl IntoIterator<Item = (Entity, T)>,
+    act: fn(&mut World, Entity, T),
+) {
+    let mut items = Vec::from_iter(items);
+    if !items.is_empty() {
+        commands.queue(move |world: &mut World| {
+            items.sort_by_cached_key(|&(entity, _)| world.get(entity).map(RequestState::serial));
+            for (entity, item) in items {
+                act(world, entity, item);
+            }
+        });
+    }
 }

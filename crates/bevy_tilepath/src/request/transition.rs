@@ -13,7 +13,7 @@ use super::footing::{Footing, Steered};
 use super::ledger::Ledger;
 use super::path::TilePath;
 use super::question::Question;
-use super::queue::{PathClock, Queue};
+use super::queue::{PathClock, requeue};
 use super::result::PathResult;
 use super::state::RequestState;
 use super::version::MapsVersion;
@@ -26,21 +26,19 @@ pub(crate) struct NewPaths(pub Vec<Entity>);
 /// Asks for another answer. The old one stands until it comes.
 pub(crate) fn replan(world: &mut World, entity: Entity) {
     let tick = world.resource::<PathClock>().tick;
-    world.resource_scope(|world, mut queue: Mut<Queue>| {
-        if let Some(mut state) = world.get_mut::<RequestState>(entity)
-            && state.order.is_some()
-            && state.ticket.is_none()
-        {
-            state.take_ticket(tick);
-            queue.update(entity, &state);
-        }
-    });
+    if let Some(mut state) = world.get_mut::<RequestState>(entity)
+        && state.order.is_some()
+        && state.ticket.is_none()
+    {
+        state.take_ticket(tick);
+        requeue(world, entity);
+    }
 }
 
 /// Withdraws the result, and any search under way, and asks for another.
 pub(crate) fn invalidate(world: &mut World, entity: Entity) {
-    if withdraw(world, entity) {
-        world.trigger(PathInvalidated { entity });
+    if withdraw(world, entity) && world.get_entity(entity).is_ok() {
+        announce(world, PathInvalidated { entity });
     }
 }
 
@@ -61,19 +59,27 @@ fn withdraw(world: &mut World, entity: Entity) -> bool {
     state.take_ticket(tick);
     requeue(world, entity);
     world.resource_mut::<Ledger>().forget(entity);
-    world
-        .entity_mut(entity)
-        .remove::<(PathResult, PathCursor)>();
+    change_result(world, entity, |unit| {
+        unit.remove::<(PathResult, PathCursor)>()
+    });
     progress.is_some()
 }
 
-/// Puts the entity where its ticket says in the queue.
-pub(super) fn requeue(world: &mut World, entity: Entity) {
-    world.resource_scope(|world, mut queue: Mut<Queue>| {
-        if let Some(state) = world.get(entity) {
-            queue.update(entity, state);
-        }
-    });
+/// Makes a change of which the ledger already knows.
+fn change_result(
+    world: &mut World,
+    entity: Entity,
+    change: impl for<'a, 'w> FnOnce(&'a mut EntityWorldMut<'w>) -> &'a mut EntityWorldMut<'w>,
+) {
+    let outer = world.resource_mut::<Ledger>().in_hand.replace(entity);
+    change(&mut world.entity_mut(entity));
+    world.resource_mut::<Ledger>().in_hand = outer;
+}
+
+/// Sends an event and applies its observers' commands, so that what follows sees their effect.
+pub(super) fn announce<'a>(world: &mut World, event: impl Event<Trigger<'a>: Default>) {
+    world.trigger(event);
+    world.flush();
 }
 
 /// Announces that the unit is at the end of its path, and moves on to any queued goal.
@@ -93,12 +99,15 @@ pub(crate) fn arrive(world: &mut World, entity: Entity, partial: bool) {
     state.arrived = true;
     let (goal, order) = (state.goal_index, state.order.clone());
     let next = order.as_ref().and_then(|order| order.goal_after(goal));
-    world.trigger(Arrived {
-        entity,
-        partial,
-        goal,
-        last: next.is_none(),
-    });
+    announce(
+        world,
+        Arrived {
+            entity,
+            partial,
+            goal,
+            last: next.is_none(),
+        },
+    );
     // An observer may have given another order.
     if let Some(next) = next
         && let Some(mut state) = world.get_mut::<RequestState>(entity)
@@ -164,13 +173,14 @@ pub(super) fn deliver(
         return;
     }
     let result = PathResult(answer);
-    world.resource_scope(|world, mut ledger: Mut<Ledger>| {
-        ledger.forget(entity);
-        ledger.file(entity, &order, goal, &result);
-        if let Ok(path) = result.path() {
-            ledger.watch(entity, path, world.resource::<NavAtlas>());
-        }
-    });
+    // Cheaper than a resource scope, which moves the resource between tables.
+    let mut ledger = core::mem::take(&mut *world.resource_mut::<Ledger>());
+    ledger.forget(entity);
+    ledger.file(entity, &order, goal, &result);
+    if let Ok(path) = result.path() {
+        ledger.watch(entity, path, world.resource::<NavAtlas>());
+    }
+    *world.resource_mut() = ledger;
     if follows && result.path().is_ok() {
         world.resource_mut::<NewPaths>().0.push(entity);
     }
@@ -188,25 +198,21 @@ fn publish(world: &mut World, entity: Entity, result: PathResult) {
     if edition(world) != answered {
         return;
     }
-    world.resource_mut::<Ledger>().delivering = true;
-    match &outcome {
-        Ok(path) => world
-            .entity_mut(entity)
-            .insert((result, PathCursor::new(path.clone()))),
-        Err(_) => world.entity_mut(entity).insert(result),
-    };
-    world.resource_mut::<Ledger>().delivering = false;
+    change_result(world, entity, |unit| match &outcome {
+        Ok(path) => unit.insert((result, PathCursor::new(path.clone()))),
+        Err(_) => unit.insert(result),
+    });
     match outcome {
         _ if edition(world) != answered => world.resource_mut::<Ledger>().inbox.push(entity),
-        Ok(_) => world.trigger(PathFound { entity }),
-        Err(error) => world.trigger(PathFailed { entity, error }),
+        Ok(_) => announce(world, PathFound { entity }),
+        Err(error) => announce(world, PathFailed { entity, error }),
     }
 }
 
 /// Whether the answer only restates the result that the unit already has.
 fn repeats(unit: &EntityWorldMut, answer: &Result<TilePath, PathError>) -> bool {
     match (answer, unit.get::<PathResult>(), unit.get::<PathCursor>()) {
-        (Err(new), Some(PathResult(Err(old))), _) => new == old,
+        (Err(new), Some(PathResult(Err(old))), _) => new == old || new.is_nan() && old.is_nan(),
         (Ok(new), _, Some(cursor)) => {
             let old = cursor.path();
             let place = |step: tilepath::Step| step.place;

@@ -77,7 +77,7 @@ fn may_improve(
         return maps_changed;
     };
     let (Ok(aim), Some(asked)) = (fields.aim(field), &state.question) else {
-        return maps_changed || fields.aim(field).is_ok() || state.question.is_some();
+        return maps_changed || fields.aim(field).is_err() != state.lacked_field;
     };
     let Some(costs) = fields.current(field) else {
         return false;

@@ -11,9 +11,8 @@ use super::intake::{Intake, Taken};
 use super::job::{Answer, Job};
 use crate::budget::Allowance;
 use crate::map::NavAtlas;
-use crate::request::queue::Queue;
+use crate::request::queue::{Queue, requeue};
 use crate::request::state::{RequestState, SearchProgress};
-use crate::request::transition::requeue;
 use crate::request::version::MapsVersion;
 
 /// The work charged for taking and delivering a request.
@@ -28,6 +27,7 @@ pub(super) struct CountedServer {
 
 impl CountedServer {
     pub fn serve(&mut self, world: &mut World, intake: &mut SystemState<Intake>) {
+        let _span = info_span!("tilepath searches").entered();
         let allowed = world.resource::<Allowance>().work_left();
         let mut left = allowed.map_or(0, |work| work.0).max(1);
         // A request that an observer gives in reply to an answer cannot prolong the tick.

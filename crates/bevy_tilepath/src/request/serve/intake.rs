@@ -134,6 +134,12 @@ impl Intake<'_, '_> {
             }))
         });
         state.answered_for = self.version.get();
+        state.lacked_field = field.is_some_and(|field| self.fields.aim(field).is_err());
+        if question.is_err() {
+            state.stood_on = self
+                .locator
+                .tile_under(entity, state.home, order.profile.size());
+        }
         self.clock.searches_begun += u64::from(!resumes);
         Some(match job {
             Ok(Some(job)) => {

@@ -10,9 +10,10 @@ use crate::request::error::PathError;
 use crate::request::footing::Steered;
 use crate::request::path::TilePath;
 use crate::request::question::Question;
+use crate::request::queue::requeue;
 use crate::request::state::RequestState;
 use crate::request::stats::PathStats;
-use crate::request::transition::{deliver, requeue};
+use crate::request::transition::deliver;
 
 pub(super) struct Job {
     pub entity: Entity,

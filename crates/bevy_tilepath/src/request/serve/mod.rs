@@ -46,6 +46,8 @@ pub(super) fn register(app: &mut App, schedule: InternedScheduleLabel) {
 /// Exclusive, so that delivering results happens inside the budget rather than as commands after it.
 fn serve(world: &mut World, intake: &mut SystemState<Intake>, mut server: Local<Server>) {
     let began = Instant::now();
+    // The game may have triggered an event and left its observers' commands waiting.
+    world.flush();
     Observed::refresh(world);
     if let Ok(mut intake) = intake.get_mut(world) {
         intake.unpark();

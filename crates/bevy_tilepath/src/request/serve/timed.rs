@@ -13,8 +13,7 @@ use super::workers::{Batch, Limits};
 use crate::budget::Allowance;
 use crate::map::NavAtlas;
 use crate::request::deadline::{after, run_until};
-use crate::request::queue::Queue;
-use crate::request::transition::requeue;
+use crate::request::queue::{PathClock, Queue, requeue};
 use crate::request::views::prepare_view;
 
 /// How many searches may stay unfinished beyond one for each thread.
@@ -129,6 +128,12 @@ impl TimedServer {
             self.batch_size = size + size / 2;
         }
         *due += unstarted;
+        // They give their turns back, or the turn that is kept for fairness might never be reached.
+        let begun = &mut world
+            .resource_mut::<PathClock>()
+            .into_inner()
+            .searches_begun;
+        *begun = begun.saturating_sub(unstarted as u64);
         for job in self.batch.fresh.drain(..) {
             requeue(world, job.entity);
         }

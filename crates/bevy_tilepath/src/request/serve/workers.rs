@@ -27,6 +27,8 @@ pub(super) struct Batch {
     pub answers: Vec<Answer>,
     /// Searches that were cut off in this round.
     paused: Vec<Running>,
+    /// Unfinished and fresh searches take turns at the one slice of a round that is out of time.
+    is_turn_of_fresh: bool,
 }
 
 /// When a round's searches stop.
@@ -43,6 +45,7 @@ impl Batch {
     pub fn run(&mut self, atlas: &Atlas, threads: usize, limits: Limits) {
         let helpers = threads.min(self.running.len() + self.fresh.len());
         let helpers = helpers.saturating_sub(1);
+        self.is_turn_of_fresh ^= true;
         let round = Round {
             answered: AtomicU32::new(self.answers.len() as u32),
             batch: Mutex::new(self),
@@ -91,8 +94,8 @@ impl Round<'_> {
         let _span = info_span!("tilepath searches").entered();
         let batch = || self.batch.lock().unwrap_or_else(PoisonError::into_inner);
         while core::mem::take(&mut owes_a_slice) || !self.is_past(self.limits.deadline) {
-            let long_first =
-                !self.is_past(self.limits.long_deadline) || self.is_past(self.limits.deadline);
+            let long_first = !self.is_past(self.limits.long_deadline)
+                || (self.is_past(self.limits.deadline) && !batch().is_turn_of_fresh);
             let Some(((job, mut search), gives_way)) = batch().next(long_first) else {
                 return;
             };
