@@ -1,3 +1,7 @@
 //! The plugin, through its public API, in a windowless app.
 
+mod common;
 mod maps;
+mod requests;
+#[cfg(feature = "serde")]
+mod saves;

@@ -1,0 +1,18 @@
+//! Requests, results and following.
+
+mod bad_input;
+mod budget;
+mod chaos;
+mod flow_fields;
+mod following;
+mod goals;
+mod life;
+mod links;
+mod lockstep;
+mod memory;
+mod own_movement;
+mod paths;
+mod questions;
+mod random;
+#[cfg(feature = "serde")]
+mod saving;
