@@ -6,3 +6,15 @@ mod readme {}
 
 #[doc = include_str!("../docs/debugging.md")]
 mod debugging {}
+
+#[doc = include_str!("../docs/units-and-goals.md")]
+mod units_and_goals {}
+
+#[doc = include_str!("../docs/following.md")]
+mod following {}
+
+#[doc = include_str!("../docs/lockstep.md")]
+mod lockstep {}
+
+#[doc = include_str!("../docs/troubleshooting.md")]
+mod troubleshooting {}
