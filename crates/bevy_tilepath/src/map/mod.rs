@@ -33,6 +33,8 @@ pub(crate) use ids::{cell, link_entity, link_id, map_entity, map_id, place, tile
 pub use layer::CollisionLayer;
 pub use link::NavLink;
 pub use nav_map::NavMap;
+#[cfg(feature = "ldtk")]
+pub(crate) use nav_map::Vacant;
 pub use obstacle::Obstacle;
 pub(crate) use registry::NavAtlas;
 pub(crate) use resolve::{NavMaps, Unresolved};

@@ -81,3 +81,7 @@ impl Default for Blueprint {
         }
     }
 }
+
+/// An entity that was a map and may be one again, under the same name: an unloaded LDtk level's.
+#[derive(Component)]
+pub(crate) struct Vacant;

@@ -5,6 +5,7 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
 use super::geometry::MapGeometry;
+use super::nav_map::Vacant;
 use super::registry::Registry;
 use super::status::{MapError, MapLoading, MapStatus};
 use super::transforms::lineage;
@@ -27,6 +28,7 @@ pub(crate) struct NavMaps<'w, 's> {
     registry: Res<'w, Registry>,
     entities: &'w Entities,
     parents: Query<'w, 's, &'static ChildOf>,
+    vacant: Query<'w, 's, (), With<Vacant>>,
 }
 
 impl NavMaps<'_, '_> {
@@ -130,7 +132,7 @@ impl NavMaps<'_, '_> {
     }
 
     fn missing(&self, entity: Entity) -> Unresolved {
-        if self.entities.contains_spawned(entity) {
+        if self.entities.contains_spawned(entity) && !self.vacant.contains(entity) {
             Unresolved::NotAMap(entity)
         } else {
             Unresolved::Gone(entity)

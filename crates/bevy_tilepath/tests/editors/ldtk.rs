@@ -259,6 +259,19 @@ fn a_walker_walks_on_through_a_level_respawn_and_a_hot_reload() {
 }
 
 #[test]
+fn a_request_that_names_a_respawning_level_waits_for_it() {
+    let (mut app, _) = load(&project(), LdtkNav::walls("Terrain"));
+    let first = level(&mut app, 0);
+    app.world_mut().entity_mut(first).insert(Respawn);
+    let request = PathRequest::between(TilePos::new(0, 0), TilePos::new(3, 2)).on_map(first);
+    let request = app.world_mut().spawn(request).id();
+    run_until(&mut app, |app| {
+        assert_eq!(failure(app, request), None);
+        app.world().get::<PathResult>(request).is_some()
+    });
+}
+
+#[test]
 fn a_way_closes_and_opens_as_a_level_unloads_and_loads() {
     let (mut app, world) = load(&project(), LdtkNav::walls("Terrain"));
     let links = all::<NavLink>(&mut app).len();
@@ -281,6 +294,37 @@ fn a_way_closes_and_opens_as_a_level_unloads_and_loads() {
         app.world().get::<PathCursor>(request).is_some()
     });
     assert_eq!(all::<NavLink>(&mut app).len(), links);
+}
+
+#[test]
+fn a_goal_on_a_level_that_unloads_holds_again_when_the_level_is_back() {
+    let (mut app, world) = load(&project(), LdtkNav::walls("Terrain"));
+    let goal = app.ask(|paths| paths.tile_at(END)).unwrap();
+    let unit = spawn_walker(&mut app, goal);
+    walk_until(&mut app, unit, |at| at.y > -30.0);
+    let show = |app: &mut App, levels: usize| {
+        let iids = (0..levels).map(iid).collect();
+        app.world_mut().entity_mut(world).insert(LevelSet { iids });
+    };
+    show(&mut app, 2);
+    run_until(&mut app, |app| failure(app, unit).is_some());
+    let gone = PathError::MapGone { map: goal.map };
+    assert_eq!(failure(&app, unit), Some(gone));
+    show(&mut app, 3);
+    run_until(&mut app, |app| position(app, unit) == END);
+}
+
+#[test]
+fn a_walker_that_outlives_its_level_walks_on_when_that_is_back() {
+    let (mut app, world) = load(&project(), LdtkNav::walls("Terrain"));
+    let unit = spawn_walker(&mut app, END);
+    walk_until(&mut app, unit, |at| at.y > -30.0);
+    let all_levels = app.world().get::<LevelSet>(world).unwrap().clone();
+    let mut levels = app.world_mut().get_mut::<LevelSet>(world).unwrap();
+    levels.iids.remove(&iid(0));
+    run_until(&mut app, |app| failure(app, unit).is_some());
+    app.world_mut().entity_mut(world).insert(all_levels);
+    run_until(&mut app, |app| position(app, unit) == END);
 }
 
 #[test]
@@ -338,6 +382,10 @@ fn an_unknown_name_fails_waiting_requests_with_the_names_there_are() {
         finish_loading(&mut app, world);
         let message = failure(&app, request).unwrap().to_string();
         assert!(message.contains(words), "{message}");
+
+        let mended = LdtkNav::walls("Terrain");
+        app.world_mut().entity_mut(world).insert(mended);
+        run_until(&mut app, |app| all::<PathCursor>(app) == [request]);
     }
 }
 

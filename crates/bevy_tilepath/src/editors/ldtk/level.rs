@@ -28,7 +28,8 @@ pub(super) struct Spawned<'w, 's> {
     projects: Option<Res<'w, Assets<LdtkProject>>>,
     external_levels: Option<Res<'w, Assets<LdtkExternalLevel>>>,
     children: Query<'w, 's, &'static Children>,
-    levels: Query<'w, 's, &'static LevelIid, Without<Respawn>>,
+    levels: Query<'w, 's, &'static LevelIid>,
+    respawning: Query<'w, 's, (), With<Respawn>>,
     tilemaps: Query<'w, 's, (&'static LayerMetadata, &'static TileStorage)>,
     parts: Query<'w, 's, (), With<CollisionLayer>>,
 }
@@ -66,14 +67,19 @@ pub(super) fn adopt_levels(
     for (map, LevelMap { iid }, world, mut blueprint, mut adopted) in &mut maps {
         let is_level =
             |child: &Entity| spawned.levels.get(*child).is_ok_and(|own| own.get() == iid);
+        let known = blueprint.level.filter(is_level);
+        let own = known.or_else(|| spawned.children_of(world.parent()).find(is_level));
         let loaded = worlds.get(world.parent()).ok().and_then(|(nav, handle)| {
             let project = spawned.projects.as_ref()?.get(handle)?;
-            let known = blueprint.level.filter(is_level);
-            let entity = known.or_else(|| spawned.children_of(world.parent()).find(is_level))?;
+            let entity = own.filter(|&level| !spawned.respawning.contains(level))?;
             Some((nav, project, entity, spawned.level(project, iid)?))
         });
         let Some((nav, project, entity, level)) = loaded else {
-            blueprint.set_if_neq(Blueprint::default());
+            // A request that names the level waits for it.
+            blueprint.set_if_neq(Blueprint {
+                level: own,
+                ..default()
+            });
             adopted.release(&mut commands);
             continue;
         };

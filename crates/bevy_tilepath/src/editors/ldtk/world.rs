@@ -1,4 +1,4 @@
-//! Keeps one map entity for each level that a world has or is about to have.
+//! Keeps one map entity for each level that a world has had or is about to have.
 
 use bevy::prelude::*;
 use bevy_ecs_ldtk::assets::LevelMetadataAccessor;
@@ -6,8 +6,9 @@ use bevy_ecs_ldtk::prelude::*;
 
 use super::level::LevelMap;
 use super::nav::LdtkNav;
-use crate::editors::adoption::{WAITING, load_failure, shapeless};
-use crate::map::{Blueprint, MapStatus, NavMap};
+use super::seams::Berth;
+use crate::editors::adoption::{Adopted, WAITING, abandon, load_failure, shapeless};
+use crate::map::{Blueprint, MapStatus, NavMap, Vacant};
 
 pub(super) fn list_levels(
     mut worlds: Query<(
@@ -15,7 +16,7 @@ pub(super) fn list_levels(
         (&LdtkNav, Ref<NavMap>, &mut Blueprint),
         (&LdtkProjectHandle, &LevelSet, Option<&Children>),
     )>,
-    maps: Query<&LevelMap>,
+    (maps, mut adopted): (Query<(&LevelMap, Has<Vacant>)>, Query<&mut Adopted>),
     levels: Query<&LevelIid>,
     projects: Option<Res<Assets<LdtkProject>>>,
     server: Option<Res<AssetServer>>,
@@ -49,15 +50,27 @@ pub(super) fn list_levels(
             MapStatus::Ready
         }));
 
-        for (entity, map) in children().filter_map(|child| Some((child, maps.get(child).ok()?))) {
-            match wanted.binary_search(&&map.iid) {
-                Ok(index) => {
-                    wanted.remove(index);
-                    if costs.is_changed() {
-                        commands.entity(entity).try_insert(NavMap::clone(&costs));
-                    }
+        for entity in children() {
+            let Ok((map, is_vacant)) = maps.get(entity) else {
+                continue;
+            };
+            let is_wanted = (wanted.binary_search(&&map.iid).map(|at| wanted.remove(at))).is_ok();
+            let mut map = commands.entity(entity);
+            match (is_wanted, is_vacant) {
+                (true, true) => {
+                    let blank = (Blueprint::default(), Adopted::default());
+                    map.try_remove::<Vacant>()
+                        .try_insert((NavMap::clone(&costs), blank));
                 }
-                Err(_) => commands.entity(entity).try_despawn(),
+                (true, false) if costs.is_changed() => _ = map.try_insert(NavMap::clone(&costs)),
+                // The entity stays, so that a goal on the level holds again when that is back.
+                (false, false) => {
+                    map.despawn_children()
+                        .try_remove::<Berth>()
+                        .try_insert(Vacant);
+                    abandon(entity, &mut adopted, &mut commands);
+                }
+                _ => {}
             }
         }
         for iid in wanted {
