@@ -18,3 +18,9 @@ mod lockstep {}
 
 #[doc = include_str!("../docs/troubleshooting.md")]
 mod troubleshooting {}
+
+#[doc = include_str!("../docs/editors.md")]
+mod editors {}
+
+#[doc = include_str!("../docs/maps.md")]
+mod maps {}
