@@ -83,6 +83,7 @@
 //! | Chase, flee, come within range, pick the nearest | [`Goal`] |
 //! | Queue goals or patrol | [`PathRequest::then`], [`PathRequest::looping`] |
 //! | Send thousands to one place | [`FlowField`] |
+//! | Keep units from overlapping | [`Occupant`], [`Blocked`] |
 //! | Move units with your own system | [`PathCursor`] |
 //! | Animate | [`Motion`], [`TileEntered`], [`LinkReached`] |
 //! | Order your systems around the plugin's | [`TilePathSystems`] |
@@ -98,6 +99,7 @@
 
 mod budget;
 mod compat;
+mod crowd;
 #[cfg(feature = "debug")]
 mod debug;
 #[cfg(any(feature = "tiled", feature = "ldtk"))]
@@ -109,6 +111,7 @@ mod request;
 mod sets;
 
 pub use budget::FrameBudget;
+pub use crowd::{Blocked, Occupant};
 #[cfg(feature = "debug")]
 pub use debug::{DebugOverlay, DebugPart, TilePathDebugPlugin, TilePathGizmos};
 #[cfg(feature = "ldtk")]
@@ -137,12 +140,12 @@ pub mod prelude {
     #[cfg(feature = "tiled")]
     pub use crate::TiledNav;
     pub use crate::{
-        Algorithm, Arrived, CollisionLayer, Corners, Cost, Direction, FlowField, FrameBudget, Goal,
-        Heuristic, Key, LinkReached, Location, MapError, MapGeometry, MapLoading, MapStatus,
-        MapTile, Motion, MoveRange, NavLink, NavMap, Obstacle, PathCursor, PathError, PathFailed,
-        PathFollower, PathFound, PathInvalidated, PathRequest, PathResult, PathStats, PathStep,
-        Pathfinder, Profile, RequestState, Terrain, TileEntered, TilePath, TilePathPlugin,
-        TilePathSystems, TileSpace, Waiting, Weight, Work,
+        Algorithm, Arrived, Blocked, CollisionLayer, Corners, Cost, Direction, FlowField,
+        FrameBudget, Goal, Heuristic, Key, LinkReached, Location, MapError, MapGeometry,
+        MapLoading, MapStatus, MapTile, Motion, MoveRange, NavLink, NavMap, Obstacle, Occupant,
+        PathCursor, PathError, PathFailed, PathFollower, PathFound, PathInvalidated, PathRequest,
+        PathResult, PathStats, PathStep, Pathfinder, Profile, RequestState, Terrain, TileEntered,
+        TilePath, TilePathPlugin, TilePathSystems, TileSpace, Waiting, Weight, Work,
     };
     #[cfg(feature = "debug")]
     pub use crate::{DebugOverlay, DebugPart, TilePathDebugPlugin};

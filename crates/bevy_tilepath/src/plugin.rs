@@ -9,7 +9,7 @@ use bevy::prelude::*;
 use crate::budget::FrameBudget;
 use crate::request::{PathStats, ThreadLimit};
 use crate::sets::TilePathSystems;
-use crate::{follow, map, request};
+use crate::{crowd, follow, map, request};
 
 /// Adds pathfinding and path following. It needs no window and adds no other plugin.
 #[derive(Clone, Debug)]
@@ -97,6 +97,7 @@ impl Plugin for TilePathPlugin {
         crate::editors::register(app, self.schedule);
         request::register(app, self.schedule);
         follow::register(app, self.schedule);
+        crowd::register(app, self.schedule);
     }
 }
 

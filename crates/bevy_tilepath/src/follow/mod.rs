@@ -16,10 +16,14 @@ use bevy::prelude::*;
 
 pub use self::follower::PathFollower;
 pub use self::motion::Motion;
-pub(crate) use self::pace::{TILE, Tick, slowed, step_length};
+pub(crate) use self::pace::{Tick, length_between, slowed};
 pub(crate) use self::parents::ParentSpaces;
 use crate::request::RequestSystems;
 use crate::sets::TilePathSystems;
+
+/// The systems in `Invalidate` that find the units outside crowds.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Steadying;
 
 /// The systems in `Follow` that move the units outside crowds and send their events.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -43,7 +47,10 @@ pub(crate) fn register(app: &mut App, schedule: InternedScheduleLabel) {
         .add_systems(
             schedule,
             (
-                steady.chain().in_set(RequestSystems::Steady),
+                steady
+                    .chain()
+                    .in_set(Steadying)
+                    .in_set(RequestSystems::Steady),
                 walk.chain_ignore_deferred()
                     .before_ignore_deferred(RequestSystems::Announce)
                     .in_set(Walking),

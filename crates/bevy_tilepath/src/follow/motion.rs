@@ -57,6 +57,18 @@ impl Motion {
         self.shown.map(bits) != Some(bits(transform.translation.truncate()))
     }
 
+    /// Records that the plugin has seen where the game put the unit.
+    pub(crate) fn accept(&mut self, transform: &Transform) {
+        self.shown = Some(transform.translation.truncate());
+    }
+
+    /// Whether the unit is already shown at rest at this world position.
+    #[inline]
+    pub(crate) fn rests_at(&self, position: Vec2, to_parent: Option<&Affine3A>) -> bool {
+        (self.from, self.to, self.speed) == (position, position, 0.0)
+            && self.shown == Some(self.translation(to_parent))
+    }
+
     /// Puts the unit `fraction` of the way between two world positions.
     pub(crate) fn show(
         &mut self,

@@ -4,7 +4,8 @@ use bevy::prelude::*;
 use bevy_ecs_tilemap::prelude::TilePos;
 use tilepath::Weight;
 
-use crate::map::{self, MapGeometry};
+use crate::map::{self, MapGeometry, NavMaps};
+use crate::request::MapTile;
 
 /// One tile of travel.
 pub(crate) const TILE: u64 = 1 << 32;
@@ -35,13 +36,17 @@ impl Tick {
     }
 }
 
-/// The length of a step between two tiles of one map.
-pub(crate) fn step_length(geometry: &MapGeometry, from: TilePos, to: TilePos) -> u64 {
-    let across = lattice(geometry, to) - lattice(geometry, from);
-    length_of(
-        geometry,
-        geometry.lattice_to_world().transform_vector2(across),
-    )
+/// The length of a step between the centres of two tiles, which a seam may put on two maps.
+pub(crate) fn length_between(maps: &NavMaps, from: MapTile, to: MapTile) -> u64 {
+    let Some(map) = maps.geometry(to.map) else {
+        return TILE;
+    };
+    if from.map == to.map {
+        let across = lattice(map, to.tile) - lattice(map, from.tile);
+        return length_of(map, map.lattice_to_world().transform_vector2(across));
+    }
+    let start = maps.geometry(from.map).map(|map| map.center(from.tile));
+    start.map_or(TILE, |start| length_of(map, map.center(to.tile) - start))
 }
 
 /// The length of a move in world space. It is never zero.

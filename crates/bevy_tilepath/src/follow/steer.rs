@@ -6,7 +6,7 @@ use super::follower::PathFollower;
 use super::motion::Motion;
 use super::parents::{ParentSpaces, to_world};
 use crate::map::{NavAtlas, NavMaps};
-use crate::request::{Footing, PathCursor, PathStep, Steered, jump};
+use crate::request::{Footing, PathCursor, PathStep, jump};
 
 /// How near, in tiles, a unit must come to a waypoint.
 const NEAR: f32 = 0.1;
@@ -20,7 +20,7 @@ pub(super) fn steer(
             Option<&ChildOf>,
             Option<&mut PathCursor>,
         ),
-        (Without<Footing>, Without<Steered>),
+        Without<Footing>,
     >,
     maps: NavMaps,
     atlas: Res<NavAtlas>,

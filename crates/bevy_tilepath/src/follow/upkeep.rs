@@ -6,7 +6,7 @@ use bevy::prelude::*;
 
 use super::follower::PathFollower;
 use super::motion::Motion;
-use crate::compat::{OnAdd, OnInsert, OnRemove};
+use crate::compat::{OnInsert, OnRemove};
 use crate::request::{
     Footing, PathError, PathResult, Steered, fail, queue_in_serial_order, replan,
 };
@@ -15,7 +15,6 @@ pub(super) fn register(app: &mut App) {
     app.add_observer(fit_footing)
         .add_observer(drop_footing)
         .add_observer(shake_enabled)
-        .add_observer(|event: OnAdd<Steered>, world: DeferredWorld| unsettle(world, event.entity))
         .add_observer(|event: OnRemove<Steered>, world: DeferredWorld| {
             unsettle(world, event.entity)
         });
@@ -53,10 +52,16 @@ fn shake_enabled(event: OnRemove<Disabled>, mut world: DeferredWorld) {
     }
 }
 
-/// A unit that joins or leaves a crowd finds its footing anew.
+/// A unit that leaves a crowd finds its footing anew.
 fn unsettle(mut world: DeferredWorld, entity: Entity) {
     if let Some(mut footing) = world.get_mut::<Footing>(entity) {
         (footing.stride, footing.at_link) = (None, None);
+    }
+    if let Some(mut motion) = world.get_mut::<Motion>(entity) {
+        *motion = Motion {
+            heading: motion.heading,
+            ..default()
+        };
     }
 }
 

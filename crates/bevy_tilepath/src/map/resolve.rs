@@ -66,6 +66,10 @@ impl NavMaps<'_, '_> {
         }
     }
 
+    pub(crate) fn is_loading(&self, map: Entity) -> bool {
+        matches!(self.status(map), Some(MapStatus::Loading(_)))
+    }
+
     /// Also known while a map's tiles are being read, and while it waits to be loaded again.
     pub(crate) fn geometry(&self, map: Entity) -> Option<&MapGeometry> {
         self.registry.maps.get(&map)?.geometry.as_ref()

@@ -122,7 +122,7 @@ impl Scene<'_, '_, '_> {
         let stays = |tile: &MapTile| {
             let named = order.map.and_then(|named| locator.maps.map_of(named));
             locator.maps.status(tile.map).is_some()
-                && (named.is_none_or(|named| named == tile.map) || self.is_linked(tile.map))
+                && (named.is_none_or(|named| named == tile.map) || is_linked(self.atlas, tile.map))
         };
         if let Some(tile) = locator.standing_as(unit, size).filter(stays) {
             return locator.locate(tile.into(), MapHint::default(), size);
@@ -144,13 +144,6 @@ impl Scene<'_, '_, '_> {
                 locator.tile_on(map, position, size)
             }
         }
-    }
-
-    fn is_linked(self, map: Entity) -> bool {
-        let id = map::map_id(map);
-        self.atlas
-            .links()
-            .any(|(_, link)| (link.from().map == id) != (link.to().map == id))
     }
 
     fn marks(self, order: &Order, home: Entity) -> Result<Marks, PathError> {
@@ -177,4 +170,12 @@ impl Scene<'_, '_, '_> {
                 })
             })
     }
+}
+
+/// Whether a link joins this map to another.
+pub(crate) fn is_linked(atlas: &Atlas, map: Entity) -> bool {
+    let id = map::map_id(map);
+    atlas
+        .links()
+        .any(|(_, link)| (link.from().map == id) != (link.to().map == id))
 }

@@ -72,14 +72,11 @@ impl Footing {
     }
 }
 
-/// Marks a unit that a crowd moves, and that may therefore leave its path.
+/// Marks a unit in a crowd. If it has a [`Footing`] the crowd moves it, and it may leave its path.
 #[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
 #[reflect(Component, Default)]
 #[type_path = "bevy_tilepath"]
 pub(crate) struct Steered {
-    /// The tile that it stands on or is entering.
-    #[entities]
-    pub place: Option<MapTile>,
     /// Tiles that its next plan avoids if it can.
     #[entities]
     pub avoid: Vec<MapTile>,

@@ -131,16 +131,13 @@ impl Locator<'_, '_> {
     /// The tile that the plugin has the unit standing on or entering, if it is this size.
     pub fn standing_as(&self, unit: Entity, size: u8) -> Option<MapTile> {
         match self.units.get(unit).ok()? {
-            (Some(footing), None) if footing.profile.size() != size => None,
+            (Some(footing), _) if footing.profile.size() != size => None,
             _ => self.standing(unit),
         }
     }
 
     pub fn standing(&self, unit: Entity) -> Option<MapTile> {
-        match self.units.get(unit).ok()? {
-            (_, Some(steered)) => steered.place,
-            (footing, None) => footing?.tile(),
-        }
+        self.units.get(unit).ok()?.0?.tile()
     }
 
     /// The tiles that a crowd unit would like to keep off.

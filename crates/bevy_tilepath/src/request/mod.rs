@@ -51,11 +51,14 @@ pub use self::space::{Footprint, TileSpace};
 pub use self::state::{RequestState, Waiting};
 pub use self::stats::PathStats;
 pub(crate) use self::{
+    ask::is_linked,
     edits::Edits,
     events::Observed,
     flow::FlowFields,
     footing::{Footing, Stance, Steered, Stride},
-    own_movement::jump,
+    own_movement::{is_jump, jump},
+    question::mapped_id,
+    queue::PathClock,
     serve::ThreadLimit,
     state::queue_in_serial_order,
     transition::{NewPaths, arrive, fail, invalidate, replan},
@@ -78,13 +81,13 @@ pub(crate) fn register(app: &mut App, schedule: InternedScheduleLabel) {
         .init_resource::<ledger::Ledger>()
         .init_resource::<NewPaths>()
         .init_resource::<Observed>()
-        .init_resource::<queue::PathClock>()
+        .init_resource::<PathClock>()
         .init_resource::<PathStats>()
         .init_resource::<queue::Queue>()
         .init_resource::<version::MapsVersion>()
         .register_type::<FlowField>()
         .register_type::<Footing>()
-        .register_type::<queue::PathClock>()
+        .register_type::<PathClock>()
         .register_type::<PathCursor>()
         .register_type::<PathRequest>()
         .register_type::<PathResult>()

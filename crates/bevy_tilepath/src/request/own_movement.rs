@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::cursor::PathCursor;
 use super::events::{LinkReached, Observed, TileEntered};
-use super::footing::{Footing, Steered};
+use super::footing::Footing;
 use super::locate::Locator;
 use super::location::MapTile;
 use super::path::PathStep;
@@ -16,7 +16,7 @@ use crate::map::{self, MapGeometry, NavAtlas};
 /// How far, in tiles, a unit may be from the line of its step while it is on another tile.
 const LEEWAY: f32 = 0.5;
 
-type MovedByGame = (Without<Footing>, Without<Steered>);
+type MovedByGame = Without<Footing>;
 
 /// Plans again for the units that have left their path, or the tile on which they failed.
 pub(super) fn notice_strays(
@@ -132,10 +132,10 @@ pub(super) fn announce_progress(
 
 /// The link by which a step is taken, unless it is a seam, which is walked like any other step.
 pub(crate) fn jump(atlas: &tilepath::Atlas, step: &PathStep) -> Option<Entity> {
-    let is_seam = |&link: &Entity| {
-        atlas
-            .link(map::link_id(link))
-            .is_some_and(|link| link.is_seam())
-    };
-    step.link.filter(|link| !is_seam(link))
+    step.link.filter(|&link| is_jump(atlas, link))
+}
+
+pub(crate) fn is_jump(atlas: &tilepath::Atlas, link: Entity) -> bool {
+    let link = atlas.link(map::link_id(link));
+    !link.is_some_and(|link| link.is_seam())
 }

@@ -82,6 +82,6 @@ impl MapEntities for Question {
     }
 }
 
-pub(super) fn mapped_id(id: MapId, mapper: &mut impl EntityMapper) -> MapId {
+pub(crate) fn mapped_id(id: MapId, mapper: &mut impl EntityMapper) -> MapId {
     map::map_id(mapper.get_mapped(map::map_entity(id)))
 }

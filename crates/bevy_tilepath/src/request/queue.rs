@@ -18,7 +18,7 @@ const BEGUN: i16 = i16::MAX;
 #[derive(Resource, Clone, Debug, Default, PartialEq, Eq, Reflect)]
 #[reflect(Resource, Default)]
 #[type_path = "bevy_tilepath"]
-pub(super) struct PathClock {
+pub(crate) struct PathClock {
     /// Runs of the plugin's schedule.
     pub(super) tick: u64,
     pub(super) elapsed: Duration,

@@ -13,7 +13,7 @@ use crate::request::ask::{Asker, Scene};
 use crate::request::cursor::PathCursor;
 use crate::request::error::PathError;
 use crate::request::flow::FlowFields;
-use crate::request::footing::Steered;
+use crate::request::footing::{Footing, Steered};
 use crate::request::ledger::Ledger;
 use crate::request::locate::Locator;
 use crate::request::queue::{PathClock, Queue};
@@ -29,7 +29,7 @@ pub(super) struct Intake<'w, 's> {
         (
             &'static mut RequestState,
             Option<&'static PathCursor>,
-            Has<Steered>,
+            (Has<Steered>, Has<Footing>),
         ),
     >,
     locator: Locator<'w, 's>,
@@ -84,7 +84,7 @@ impl Intake<'_, '_> {
     }
 
     fn read(&mut self, entity: Entity) -> Option<Taken> {
-        let (mut state, cursor, is_steered) = self.requests.get_mut(entity).ok()?;
+        let (mut state, cursor, (in_crowd, follows)) = self.requests.get_mut(entity).ok()?;
         let order = state.order.clone().filter(|_| state.ticket.is_some())?;
         let (edition, goal, field) = (state.edition, state.goal_index, state.field());
         let resumes = state
@@ -129,7 +129,7 @@ impl Intake<'_, '_> {
                 edition,
                 question,
                 request,
-                smoothed: order.smoothed && !is_steered,
+                smoothed: order.smoothed && !(in_crowd && follows),
                 is_detour: !shunned.is_empty(),
             }))
         });

@@ -1,0 +1,89 @@
+//! What the plugin remembers about an occupant.
+
+use core::cell::RefCell;
+
+use bevy::ecs::entity::MapEntities;
+use bevy::prelude::*;
+use tilepath::{Member, Profile};
+
+use crate::map;
+use crate::request::{Footing, MapTile, Stance, Stride, mapped_id};
+
+/// An occupant's state in the crowd. A clone of the entity starts afresh.
+#[derive(Component, Clone, Debug, Default, Reflect)]
+#[component(map_entities, clone_behavior = Ignore)]
+#[reflect(opaque, Component, Clone, Debug, Default)]
+#[type_path = "bevy_tilepath"]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(default),
+    reflect(Serialize, Deserialize)
+)]
+pub(crate) struct Membership {
+    /// `None` while the unit is on no map.
+    pub(super) member: Option<Member>,
+    pub(super) profile: Profile,
+    /// Grows with the order in which occupants were added, and breaks ties between them.
+    pub(super) serial: u64,
+}
+
+impl Membership {
+    /// The tiles that the unit covers, and those that it is stepping onto.
+    #[cfg(feature = "debug")]
+    pub fn held_tiles(&self, atlas: &tilepath::Atlas) -> Vec<MapTile> {
+        let seated = self
+            .member
+            .iter()
+            .filter(|member| member.position().is_some());
+        let anchors =
+            seated.flat_map(|member| [Some(member.place()), member.step().map(|step| step.0)]);
+        let mut tiles = Vec::new();
+        for anchor in anchors.flatten() {
+            let topology = atlas.grid(anchor.map).map(|grid| grid.topology());
+            let cells = topology
+                .into_iter()
+                .flat_map(|shape| shape.footprint(anchor.cell, self.profile.size()));
+            tiles.extend(cells.map(|cell| MapTile::of(tilepath::Place::new(anchor.map, cell))));
+        }
+        tiles
+    }
+
+    /// Tells the requests where the unit's next plan starts, and returns whether that was news.
+    pub(super) fn update_footing(&self, footing: &mut Mut<Footing>) -> bool {
+        let stride = self.member.as_ref().map(|member| {
+            let (at, to) = (member.place(), member.destination());
+            let from = member.step().filter(|_| at == to).map_or(at, |step| step.0);
+            let [from, to] = [from, to].map(|place| Stance::centered(MapTile::of(place)));
+            Stride { from, to }
+        });
+        let is_news = footing.stride != stride;
+        if is_news {
+            footing.stride = stride;
+        }
+        is_news
+    }
+
+    /// Changes how the unit moves. One that changes size has to find room again.
+    pub(super) fn set_profile(&mut self, profile: &Profile, footing: Option<&mut Mut<Footing>>) {
+        if self.profile.size() != profile.size() {
+            self.member = None;
+        }
+        self.profile.clone_from(profile);
+        if let Some(footing) = footing {
+            footing.profile.clone_from(profile);
+        }
+    }
+}
+
+impl MapEntities for Membership {
+    fn map_entities<E: EntityMapper>(&mut self, mapper: &mut E) {
+        let mapper = RefCell::new(mapper);
+        if let Some(member) = &mut self.member {
+            member.rename(
+                |id| mapped_id(id, *mapper.borrow_mut()),
+                |id| map::link_id(mapper.borrow_mut().get_mapped(map::link_entity(id))),
+            );
+        }
+    }
+}

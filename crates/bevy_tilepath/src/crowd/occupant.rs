@@ -1,0 +1,89 @@
+//! The component that makes a unit take up room.
+
+use core::time::Duration;
+
+use bevy::prelude::*;
+use tilepath::{Profile, Walker};
+
+use super::membership::Membership;
+use crate::request::Steered;
+
+/// Makes a unit take up room. Occupants never share a tile, swap through each other or cross
+/// diagonals: they queue, give way and spread round a shared goal.
+///
+/// Its [`PathFollower`](crate::PathFollower) then walks it from centre to centre, and off its path
+/// where it must. Without a follower, or with a [steering](crate::PathFollower::steering) one, the
+/// game moves the unit, and the others walk round the tile that it is on.
+///
+/// It holds only settings, so inserting another in mid-walk loses nothing.
+#[derive(Component, Clone, Debug, PartialEq, Reflect)]
+#[require(Membership, Steered, Transform)]
+#[reflect(opaque, Component, Clone, Debug, Default, PartialEq)]
+#[type_path = "bevy_tilepath"]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(default),
+    reflect(Serialize, Deserialize)
+)]
+pub struct Occupant {
+    pub(super) profile: Option<Profile>,
+    #[entities]
+    pub(super) map: Option<Entity>,
+    pub(super) patience: Duration,
+    holds_ground: bool,
+}
+
+impl Default for Occupant {
+    fn default() -> Self {
+        Self {
+            profile: None,
+            map: None,
+            patience: Walker::PATIENCE,
+            holds_ground: false,
+        }
+    }
+}
+
+impl Occupant {
+    /// Sets the unit's size, and how it steps aside, while it has no request. Otherwise it has the
+    /// profile of its latest path, so give its requests the same one.
+    #[must_use]
+    pub fn with_profile(mut self, profile: Profile) -> Self {
+        self.profile = Some(profile);
+        self
+    }
+
+    /// Names the map, or any of its layers, on which the unit is first put. Needed only where maps
+    /// overlap.
+    #[must_use]
+    pub fn on_map(mut self, map: Entity) -> Self {
+        self.map = Some(map);
+        self
+    }
+
+    /// Sets how long the unit goes without getting nearer before it is [`Blocked`](crate::Blocked).
+    /// The default is 2 seconds.
+    #[must_use]
+    pub fn with_patience(mut self, patience: Duration) -> Self {
+        self.patience = patience;
+        self
+    }
+
+    /// Is never nudged aside while it is idle.
+    #[must_use]
+    pub fn holding_ground(mut self) -> Self {
+        self.holds_ground = true;
+        self
+    }
+
+    /// Starts or stops [holding its ground](Self::holding_ground).
+    pub fn set_holding_ground(&mut self, holds: bool) {
+        self.holds_ground = holds;
+    }
+
+    /// Whether it [holds its ground](Self::holding_ground).
+    pub fn is_holding_ground(&self) -> bool {
+        self.holds_ground
+    }
+}

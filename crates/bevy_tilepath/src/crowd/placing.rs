@@ -1,0 +1,209 @@
+//! Before the search: finds the occupants that are new, or that the game has moved or walled in.
+
+use bevy::ecs::query::QueryData;
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use tilepath::{MapId, Member, Profile};
+
+use super::membership::Membership;
+use super::occupant::Occupant;
+use crate::budget::Allowance;
+use crate::follow::Motion;
+use crate::map::{self, NavAtlas, NavMaps, WorldTransforms};
+use crate::request::{
+    Edits, Footing, MapTile, PathCursor, PathError, PathRequest, PathResult, invalidate,
+    prepare_view, queue_in_serial_order,
+};
+
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub(super) struct Unit {
+    entity: Entity,
+    occupant: Ref<'static, Occupant>,
+    membership: &'static mut Membership,
+    transform: &'static Transform,
+    /// Only the units that the crowd moves have a footing.
+    walking: Option<(&'static mut Footing, &'static mut Motion)>,
+    request: Option<&'static PathRequest>,
+    cursor: Option<&'static PathCursor>,
+    has_result: Has<PathResult>,
+}
+
+#[derive(SystemParam)]
+pub(super) struct Ground<'w, 's> {
+    maps: NavMaps<'w, 's>,
+    transforms: WorldTransforms<'w, 's>,
+}
+
+pub(super) fn place_units(
+    mut units: Query<Unit>,
+    ground: Ground,
+    edits: Res<Edits>,
+    mut atlas: ResMut<NavAtlas>,
+    mut allowance: ResMut<Allowance>,
+    mut commands: Commands,
+) {
+    let _span = info_span!("tilepath crowd placing").entered();
+    let mut prepared: Vec<(MapId, Profile)> = Vec::new();
+    let mut moved = Vec::new();
+    for mut unit in &mut units {
+        if unit.find_place(&ground, edits.any()) {
+            moved.push((unit.entity, ()));
+        }
+        let Membership {
+            member: Some(member),
+            profile,
+            ..
+        } = &*unit.membership
+        else {
+            continue;
+        };
+        let (place, size) = (member.destination(), profile.size());
+        if !prepared
+            .iter()
+            .any(|view| view.0 == place.map && view.1 == *profile)
+        {
+            // The unit stands still without its view, and its request reports why.
+            prepare_view(
+                &mut atlas,
+                &mut allowance,
+                map::map_entity(place.map),
+                profile,
+            )
+            .ok();
+            prepared.push((place.map, profile.clone()));
+        }
+        if edits.any() && edits.may_touch(map::tile(place.cell), size) {
+            unit.heed_edits(&atlas);
+        }
+    }
+    queue_in_serial_order(&mut commands, moved, |world, entity, ()| {
+        invalidate(world, entity)
+    });
+}
+
+impl UnitItem<'_, '_> {
+    /// Puts the unit under its `Transform` if need be, and returns whether that spoils its result.
+    fn find_place(&mut self, ground: &Ground, maps_changed: bool) -> bool {
+        let known = self.membership.member.as_ref();
+        let known = known.map(|member| MapTile::of(member.position().unwrap_or(member.place())));
+        self.choose_profile();
+        let is_new = self.membership.member.is_none()
+            || (self.walking.as_ref()).is_some_and(|(footing, _)| footing.stride.is_none());
+        let is_adrift = maps_changed && known.is_some_and(|tile| ground.has_lost(tile));
+        // At a link the game may play any animation.
+        let is_moved = self.walking.as_ref().is_none_or(|(footing, motion)| {
+            motion.is_displaced(self.transform) && footing.at_link.is_none()
+        });
+        if !is_new && !is_adrift && !is_moved {
+            return false;
+        }
+        if known.is_some_and(|tile| ground.maps.is_loading(tile.map)) {
+            return false;
+        }
+
+        let tile = self.tile_under(ground, known.map(|tile| tile.map));
+        let membership = &mut *self.membership;
+        let member = membership.member.as_ref();
+        let Some((footing, motion)) = &mut self.walking else {
+            let standing = member.filter(|member| member.step().is_none());
+            if standing.and_then(Member::position) != tile.map(MapTile::place) || tile.is_none() {
+                membership.member = tile.map(|tile| Member::new(tile.place()));
+            }
+            return false;
+        };
+        motion.accept(self.transform);
+        let is_on_its_step = |member: &Member| {
+            let ends = [Some(member.place()), member.step().map(|step| step.0)];
+            tile.is_some_and(|tile| ends.contains(&Some(tile.place())))
+        };
+        if (!is_new && member.is_some_and(is_on_its_step)) || (known, tile) == (None, None) {
+            return false;
+        }
+        membership.member = tile.map(|tile| Member::new(tile.place()));
+        membership.update_footing(footing);
+        footing.profile.clone_from(&membership.profile);
+        footing.at_link = None;
+        let has_arrived = self.cursor.is_some_and(PathCursor::is_finished);
+        self.has_result && !(is_new && has_arrived)
+    }
+
+    /// A unit with a request keeps its profile until its path brings another.
+    fn choose_profile(&mut self) {
+        let own = self.occupant.profile.as_ref();
+        let wanted = match (self.request, self.cursor) {
+            (None, _) => own,
+            (Some(_), Some(cursor))
+                if self.walking.is_none() || self.membership.member.is_none() =>
+            {
+                Some(cursor.path().profile())
+            }
+            (Some(request), _) if self.membership.member.is_none() => {
+                own.or(Some(request.profile()))
+            }
+            _ => None,
+        };
+        let Some(wanted) = wanted.filter(|&wanted| *wanted != self.membership.profile) else {
+            return;
+        };
+        let size = wanted.size();
+        if (1..=Profile::MAX_SIZE).contains(&size) {
+            let footing = self.walking.as_mut().map(|(footing, _)| footing);
+            self.membership.set_profile(wanted, footing);
+        } else if Some(wanted) == own && self.occupant.is_changed() {
+            let error = PathError::BadProfile { size };
+            warn!(
+                "the profile of occupant {} is ignored: {error}",
+                self.entity
+            );
+        }
+    }
+
+    /// A unit stays on its map for as long as it is over it.
+    fn tile_under(&self, ground: &Ground, home: Option<Entity>) -> Option<MapTile> {
+        let position = ground.transforms.position(self.entity)?;
+        let tile_on = |map| {
+            let geometry = ground.maps.ready(map).ok()?;
+            let tile = geometry.footprint_at(position, self.membership.profile.size())?;
+            Some(MapTile::new(map, tile))
+        };
+        let walked_on = self
+            .walking
+            .as_ref()
+            .and_then(|(footing, _)| footing.tile());
+        let on_path = self.cursor.and_then(PathCursor::last_waypoint);
+        let on_path = on_path
+            .filter(|_| self.walking.is_none())
+            .map(|step| step.map);
+        let maps = [on_path, home, walked_on.map(|tile| tile.map)];
+        maps.into_iter().flatten().find_map(tile_on).or_else(|| {
+            [self.occupant.map, None].into_iter().find_map(|named| {
+                tile_on(
+                    ground
+                        .maps
+                        .resolve(named, Some(position), Some(self.entity))
+                        .ok()?,
+                )
+            })
+        })
+    }
+
+    /// Turns back from a step that has been blocked, so that the next plan starts on the right tile.
+    fn heed_edits(&mut self, atlas: &NavAtlas) {
+        let membership = &mut *self.membership;
+        if let (Some(member), Some((footing, _))) = (&mut membership.member, &mut self.walking) {
+            member.heed_edits(atlas, &membership.profile);
+            membership.update_footing(footing);
+        }
+    }
+}
+
+impl Ground<'_, '_> {
+    /// Whether the tile's map has gone, or has come back smaller.
+    fn has_lost(&self, MapTile { map, tile }: MapTile) -> bool {
+        !self
+            .maps
+            .ready(map)
+            .is_ok_and(|geometry| geometry.contains(tile))
+    }
+}
