@@ -104,6 +104,7 @@ impl Game {
             .insert_resource(TimeUpdateStrategy::ManualDuration(FRAME))
             .insert_resource(Time::<Fixed>::from_duration(FRAME));
         log::<Arrived>(&mut app);
+        log::<Blocked>(&mut app);
         log::<LinkReached>(&mut app);
         log::<PathFailed>(&mut app);
         log::<PathFound>(&mut app);

@@ -1,6 +1,7 @@
 //! The plugin, through its public API, in a windowless app.
 
 mod common;
+mod crowds;
 mod maps;
 mod requests;
 #[cfg(feature = "serde")]

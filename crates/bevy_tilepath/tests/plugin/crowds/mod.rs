@@ -1,0 +1,7 @@
+//! Units that take up room.
+
+mod meeting;
+mod random;
+mod referee;
+mod upsets;
+mod walking;
