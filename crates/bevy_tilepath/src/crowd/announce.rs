@@ -18,6 +18,7 @@ pub(super) fn announce(In(outcome): In<Outcome>, observed: Res<Observed>, mut co
         commands.queue(move |world: &mut World| {
             for (unit, report) in reports {
                 pass_on(world, &units, units[unit], report);
+                world.flush();
             }
         });
     }

@@ -40,6 +40,7 @@ pub(super) fn show(
     };
     for mut unit in &mut units {
         let Some(member) = &unit.membership.member else {
+            unit.halt();
             continue;
         };
         let was_placed = unit.footing.stride.is_some();
@@ -66,6 +67,7 @@ pub(super) fn show(
         };
         let size = unit.membership.profile.size();
         let (Some(from_map), Some(to_map)) = (geometry(from), geometry(to)) else {
+            unit.halt();
             continue;
         };
         let start = from_map.footprint_center(map::tile(from.cell), size);
@@ -92,6 +94,12 @@ pub(super) fn show(
 }
 
 impl UnitItem<'_, '_> {
+    fn halt(&mut self) {
+        if self.motion.is_moving() {
+            self.motion.stop();
+        }
+    }
+
     /// Returns whether the unit has begun or ended a step.
     fn note_progress(&mut self, member: &Member, jump: Option<Entity>) -> bool {
         if self.footing.at_link != jump {

@@ -116,7 +116,7 @@ impl Motion {
         self.progress = self.done as i64 as f32 / self.length.max(1) as i64 as f32;
     }
 
-    pub(super) fn stop(&mut self) {
+    pub(crate) fn stop(&mut self) {
         (self.length, self.done, self.progress, self.speed) = (0, 0, 0.0, 0.0);
     }
 }
