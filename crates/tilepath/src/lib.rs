@@ -37,6 +37,7 @@ mod index;
 mod map;
 mod profile;
 mod query;
+mod queue;
 mod route;
 mod search;
 mod store;

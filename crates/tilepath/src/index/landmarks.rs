@@ -3,13 +3,14 @@
 //! Both are one process: a lane spreads from its frontier until no step breaks its bound.
 //! A lane with a frontier is not used, so searches stay exact throughout.
 
-use std::collections::{BTreeMap, BinaryHeap};
+use std::collections::BTreeMap;
 
 use super::lanes::{Bearings, LANES, Span, Table};
 use super::regions::Regions;
-use crate::cost::Weight;
-use crate::map::{Direction, Directions};
+use crate::cost::{STRAIGHT, Weight};
+use crate::map::{Direction, Directions, Point};
 use crate::profile::View;
+use crate::queue::Queue;
 use crate::work::Work;
 
 /// The work of spreading from one cell.
@@ -24,7 +25,7 @@ const FINEST_UNIT: Weight = Weight(50);
 #[derive(Clone, Debug, Default)]
 struct Lane {
     /// Cells to spread from, nearest first.
-    frontier: BinaryHeap<(i32, u32)>,
+    frontier: Queue<(i32, Point)>,
     /// The count of edits when it was placed.
     placed_at: Option<u64>,
 }
@@ -34,8 +35,8 @@ struct Lane {
 struct Survey {
     lane: usize,
     row: u32,
-    /// By region: its size, and the cell that is least near to any other landmark.
-    remotest: BTreeMap<u32, (u32, (i32, u32))>,
+    /// By region: its size, and its remotest cell.
+    remotest: BTreeMap<u32, (u32, (u128, Point))>,
 }
 
 /// Distances from a few remote cells, which bound the distance between any two (ALT).
@@ -54,7 +55,7 @@ pub(crate) struct Landmarks {
 impl Landmarks {
     /// The memory that the landmarks of `view` take.
     pub fn bytes_for(view: &View) -> usize {
-        Table::bytes_for(view.layout.len)
+        Table::bytes_for(view.layout.slots)
     }
 
     /// The work of measuring one lane.
@@ -66,7 +67,7 @@ impl Landmarks {
         self.unit
     }
 
-    /// The bearings by cell index; empty if no lane can be used.
+    /// The bearings by slot; empty if no lane can be used.
     #[inline]
     pub fn bearings(&self) -> &[Bearings] {
         if self.usable == 0 {
@@ -76,9 +77,9 @@ impl Landmarks {
         }
     }
 
-    pub fn span(&self, index: usize) -> Span {
+    pub fn span(&self, slot: usize) -> Span {
         self.bearings()
-            .get(index)
+            .get(slot)
             .map_or(Span::EVERYTHING, |cell| Span::of(cell, self.usable))
     }
 
@@ -87,23 +88,24 @@ impl Landmarks {
     }
 
     /// Takes in one edit, which gave the cells at `eased` new or cheaper steps.
-    pub fn absorb(&mut self, view: &View, eased: impl Iterator<Item = usize>) {
+    pub fn absorb(&mut self, view: &View, eased: impl Iterator<Item = Point>) {
         self.edits += 1;
         if self.table.rows().is_empty() {
             return;
         }
         let (was_usable, surveyed) = (self.usable, self.survey.as_ref().map(|survey| survey.lane));
-        for index in eased {
+        for point in eased {
+            let index = view.layout.index(point);
             for way in ties(view, index) {
-                let (other, distance) = (
-                    view.layout.beside(index, way),
-                    self.distance(view, index, way),
-                );
+                let (other, distance) = (point + way.step(), self.distance(view, index, way));
+                let [here, there] =
+                    [point, other].map(|at| self.table.rows()[view.layout.slot(at)]);
                 for lane in (0..LANES).filter(|&lane| Some(lane) != surveyed) {
-                    let rows = self.table.rows();
-                    let (here, there) = (rows[index][lane], rows[other][lane]);
-                    self.raise(lane, other, here - distance);
-                    self.raise(lane, index, there - distance);
+                    if here[lane] - distance > there[lane] {
+                        self.raise(lane, view, other, here[lane] - distance);
+                    } else if there[lane] - distance > here[lane] {
+                        self.raise(lane, view, point, there[lane] - distance);
+                    }
                 }
             }
         }
@@ -140,7 +142,7 @@ impl Landmarks {
         let unit = Weight(unit).max(FINEST_UNIT.min(view.cheapest));
         if self.table.rows().is_empty() || unit != self.unit {
             *self = Self {
-                table: Table::new(view.layout.len),
+                table: Table::new(view.layout.slots),
                 unit,
                 ..Self::default()
             };
@@ -160,16 +162,16 @@ impl Landmarks {
         let (survey, layout) = (self.survey.as_mut()?, &view.layout);
         for point in layout.row(survey.row) {
             let index = layout.index(point);
-            let bearings = &mut self.table.rows_mut()[index];
+            let bearings = &mut self.table.rows_mut()[layout.slot(point)];
             // Writing only what differs leaves the pages under solid rock untouched.
             if bearings[survey.lane] != 0 {
                 bearings[survey.lane] = 0;
             }
             if let Some(region) = regions.of(layout.topology.cell_on_map(point), index) {
-                let cell = (bearings.iter().copied().fold(0, i32::max), index as u32);
+                let cell = (remoteness(bearings), point);
                 let (size, remotest) = survey.remotest.entry(region).or_insert((0, cell));
                 *size += 1;
-                *remotest = cell.min(*remotest);
+                *remotest = cell.max(*remotest);
             }
         }
         work.spend(u64::from(layout.width).div_ceil(4));
@@ -177,39 +179,44 @@ impl Landmarks {
         let Survey { lane, remotest, .. } =
             self.survey.take_if(|survey| survey.row == layout.height)?;
         self.lanes[lane].placed_at = Some(self.edits);
-        for (_, (_, index)) in remotest
+        for (_, (_, point)) in remotest
             .into_values()
             .filter(|&(size, _)| size >= LEAST_REGION)
         {
-            self.raise(lane, index as usize, i32::MAX);
+            self.raise(lane, view, point, i32::MAX);
         }
         Some(lane)
     }
 
     fn spread(&mut self, lane: usize, view: &View, work: &mut Work) {
         while !work.is_spent()
-            && let Some((nearness, index)) = self.lanes[lane].frontier.pop()
+            && let Some((nearness, point)) = self.lanes[lane].frontier.pop()
         {
-            let index = index as usize;
-            if self.table.rows()[index][lane] == nearness {
+            if self.table.rows()[view.layout.slot(point)][lane] == nearness {
+                let index = view.layout.index(point);
                 for way in ties(view, index) {
                     let beyond = nearness - self.distance(view, index, way);
-                    self.raise(lane, view.layout.beside(index, way), beyond);
+                    self.raise(lane, view, point + way.step(), beyond);
                 }
                 work.spend(SPREAD_WORK);
             }
         }
         if self.lanes[lane].placed_at.is_some() && self.lanes[lane].frontier.is_empty() {
+            self.lanes[lane].frontier.clear();
             self.usable |= 1 << lane;
         }
     }
 
-    #[inline]
-    fn raise(&mut self, lane: usize, index: usize, nearness: i32) {
-        let known = &mut self.table.rows_mut()[index][lane];
+    #[inline(always)]
+    fn raise(&mut self, lane: usize, view: &View, point: Point, nearness: i32) {
+        let known = &mut self.table.rows_mut()[view.layout.slot(point)][lane];
         if nearness > *known {
             *known = nearness;
-            self.lanes[lane].frontier.push((nearness, index as u32));
+            // Cells less than a step apart in distance cannot better each other, so need no order.
+            let steps = i32::MAX.abs_diff(nearness) / STRAIGHT;
+            self.lanes[lane]
+                .frontier
+                .push(steps.into(), (nearness, point));
             self.usable &= !(1 << lane);
         }
     }
@@ -227,6 +234,16 @@ impl Landmarks {
         };
         i32::try_from(units.saturating_mul(view.movement.length(way))).unwrap_or(i32::MAX)
     }
+}
+
+/// How much a landmark here would add: it should be far from its nearest fellow, and above all on
+/// the rim, since a landmark bounds only the walks that lead away from it or towards it.
+fn remoteness(bearings: &Bearings) -> u128 {
+    let steps = |nearness: i32| u64::from(i32::MAX.abs_diff(nearness) / STRAIGHT);
+    let nearest = bearings.iter().copied().fold(0, i32::max);
+    let known = |&nearness: &i32| if nearness == 0 { i32::MAX } else { nearness };
+    let farthest = bearings.iter().map(known).fold(i32::MAX, i32::min);
+    u128::from(steps(nearest) * steps(farthest)) * u128::from(steps(farthest).pow(3))
 }
 
 /// The directions of the steps from or to a cell.

@@ -58,14 +58,15 @@ impl Span {
         self.gap(&other.least, &other.greatest)
     }
 
-    #[inline]
+    #[inline(always)]
     fn gap(&self, least: &Bearings, greatest: &Bearings) -> u32 {
-        let in_lane = |lane: usize| {
-            self.least[lane]
-                .wrapping_sub(greatest[lane])
-                .max(least[lane].wrapping_sub(self.greatest[lane]))
-        };
-        (0..LANES).map(in_lane).fold(0, i32::max).unsigned_abs()
+        let mut gap = 0;
+        for lane in 0..LANES {
+            let below = self.least[lane].wrapping_sub(greatest[lane]);
+            let above = least[lane].wrapping_sub(self.greatest[lane]);
+            gap = gap.max(below.max(above));
+        }
+        gap.unsigned_abs()
     }
 }
 

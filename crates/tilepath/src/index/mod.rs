@@ -1,6 +1,7 @@
 //! Derived data that makes search faster, and never changes what an answer costs.
 
 mod chunk;
+mod harmless;
 mod landmarks;
 mod lanes;
 mod regions;

@@ -1,11 +1,12 @@
 //! Which cells can reach each other.
 //!
-//! An edit relabels one chunk. Only if that changes how the chunks' patches join are they merged
-//! into regions again.
+//! Most edits plainly join and part nothing. Any other relabels one chunk, and only if that changes
+//! how the chunks' patches join are they merged into regions again.
 
 use super::chunk::{Join, Tiling};
+use super::harmless::sole_patch;
 use crate::map::{Cell, Point};
-use crate::profile::View;
+use crate::profile::{Spot, View};
 use crate::work::Work;
 
 const LABEL_WORK: u64 = 300;
@@ -105,9 +106,25 @@ impl Regions {
             .map(|arc| arc.1)
     }
 
-    /// Notes that `cell` opened, closed or has other moves.
-    pub fn touch(&mut self, cell: Cell) {
-        self.unlabelled.push(self.tiling.chunk_of(cell));
+    /// Takes in one edit: the anchors that it changed, with what they were before.
+    pub fn absorb(&mut self, view: &View, changed: &[(Point, Spot)]) {
+        let tiling = self.tiling;
+        let chunk_of = |anchor| tiling.chunk_of(view.topology().cell_on_map(anchor));
+        let mut chunks = changed.iter().map(|&(anchor, _)| chunk_of(anchor));
+        let label = chunks
+            .next()
+            .filter(|&first| chunks.all(|chunk| chunk == first))
+            .filter(|&chunk| !self.unlabelled.is_waiting[chunk as usize])
+            .and_then(|_| sole_patch(view, &self.labels, changed));
+        for &(anchor, before) in changed {
+            let index = view.layout.index(anchor);
+            let after = view.spot(index);
+            if let Some(label) = label {
+                self.labels[index] = if after.is_open() { label } else { 0 };
+            } else if (before.moves, before.is_open()) != (after.moves, after.is_open()) {
+                self.unlabelled.push(chunk_of(anchor));
+            }
+        }
     }
 
     /// Catches up with edits until `work` is spent, and says whether it has.

@@ -6,6 +6,8 @@ use super::topology::Topology;
 
 /// Blank lines kept before and after the map; a staggered step spans two rows.
 const MARGIN: i32 = 3;
+/// The cells of a block, which is 8 by 8.
+pub(crate) const BLOCK: usize = 64;
 
 /// Numbers the cells of a map so that, on every topology, each neighbour is a fixed offset away and
 /// a step off the map lands on an index that belongs to no cell.
@@ -16,6 +18,9 @@ pub(crate) struct Layout {
     pub topology: Topology,
     /// The length of an array with this layout.
     pub len: usize,
+    /// The length of an array by [`slot`](Self::slot); a multiple of [`BLOCK`].
+    pub slots: usize,
+    blocks_across: u32,
     origin: i32,
     per_q: i32,
     per_r: i32,
@@ -41,6 +46,8 @@ impl Layout {
             height,
             topology,
             len: ((lines as i32 + 2 * MARGIN) * stride) as usize,
+            slots: (width.div_ceil(8) * height.div_ceil(8)) as usize * BLOCK,
+            blocks_across: width.div_ceil(8),
             origin: MARGIN * stride,
             per_q,
             per_r,
@@ -65,6 +72,13 @@ impl Layout {
     #[inline]
     pub fn index(&self, point: Point) -> usize {
         (self.origin + point.q * self.per_q + point.r * self.per_r) as usize
+    }
+
+    /// Numbers the points of the map block by block, so that near cells share a page of memory.
+    #[inline]
+    pub fn slot(&self, point: Point) -> usize {
+        let Cell { x, y } = self.topology.cell_on_map(point);
+        (y / 8 * self.blocks_across + x / 8) as usize * BLOCK + (y % 8 * 8 + x % 8) as usize
     }
 
     /// The index of `cell`, if it is on the map.

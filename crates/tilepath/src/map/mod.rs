@@ -17,7 +17,7 @@ pub use direction::Direction;
 pub(crate) use direction::Directions;
 pub use error::MapError;
 pub use grid::Grid;
-pub(crate) use layout::Layout;
+pub(crate) use layout::{BLOCK, Layout};
 pub(crate) use line::Line;
 pub(crate) use link::Links;
 pub use link::{Link, LinkId};

@@ -125,13 +125,16 @@ impl Topology {
     /// Cell minus lattice coordinates. It depends only on the coordinate that they share.
     #[inline]
     fn shear(self, Point { q, r }: Point) -> Point {
-        match self {
-            Self::Square | Self::HexAxial => Point::new(0, 0),
-            Self::Staggered => Point::new(0, q.wrapping_neg()),
-            Self::HexRowOdd => Point::new(r >> 1, 0),
-            Self::HexRowEven => Point::new(r - (r >> 1), 0),
-            Self::HexColumnOdd => Point::new(0, q >> 1),
-            Self::HexColumnEven => Point::new(0, q - (q >> 1)),
+        // A chain of tests, since a `match` becomes an indirect jump in the hottest loops.
+        let half = |along: i32, rounds_up: bool| (along >> 1) + (along & i32::from(rounds_up));
+        if matches!(self, Self::Square | Self::HexAxial) {
+            Point::new(0, 0)
+        } else if self == Self::Staggered {
+            Point::new(0, q.wrapping_neg())
+        } else if matches!(self, Self::HexRowOdd | Self::HexRowEven) {
+            Point::new(half(r, self == Self::HexRowEven), 0)
+        } else {
+            Point::new(0, half(q, self == Self::HexColumnEven))
         }
     }
 }

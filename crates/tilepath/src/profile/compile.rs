@@ -33,6 +33,8 @@ impl View {
             body: grid.topology().body(profile.size()).collect(),
             planes: Direction::ALL.map(plane),
             cheapest: Weight::ONE,
+            dearest: Weight::ONE,
+            surroundings: vec![0; layout.slots],
             profile: profile.clone(),
             spots: vec![[0; 4]; layout.len],
             weights: std::array::from_fn(weight),
@@ -158,6 +160,7 @@ impl View {
         if after.is_open() && self.census[gained] == 1 || before.is_open() && self.census[lost] == 0
         {
             self.cheapest = self.weights_in_use().min().unwrap_or_default();
+            self.dearest = self.weights_in_use().max().unwrap_or_default();
         }
     }
 
@@ -199,6 +202,7 @@ impl View {
             spot.flags |= Spot::UNEVEN;
         }
         self.store(index, spot);
+        self.surroundings[self.layout.slot(anchor)] = if spot.is_uneven() { 0 } else { around };
 
         for ray in self.movement.rays {
             let turns = self.movement.onward(ray, spot.around) & !Directions::only(ray);

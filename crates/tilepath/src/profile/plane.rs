@@ -2,13 +2,18 @@
 
 use crate::map::{Cell, Direction, Layout, Point};
 
+/// The positions given to each line of cells; more than the longest has.
+const LINE: u32 = 1 << 16;
+
 /// Where a ray in one direction ends. The cells are ordered so that the ray runs towards higher bits.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Plane {
-    origin: i32,
-    per_q: i32,
-    per_r: i32,
+    origin: u32,
+    per_q: u32,
+    per_r: u32,
+    lines: usize,
     /// For 64 cells: where the ray ends, and which of those ends are jump points, not dead ends.
+    /// The words of neighbouring lines lie together, since a sweep scans one line after another.
     words: Vec<[u64; 2]>,
 }
 
@@ -34,23 +39,28 @@ impl Plane {
             )
         };
         let ((first_cell, line), (first_line, lines)) = (span(along), span(across));
+        let combine = |along: i32, across: i32| along.wrapping_add(across << LINE.ilog2()) as u32;
         Self {
-            origin: -first_cell - first_line * line,
-            per_q: along.q + across.q * line,
-            per_r: along.r + across.r * line,
-            words: vec![[0; 2]; (line as usize * lines as usize).div_ceil(64) + 1],
+            origin: combine(-first_cell, -first_line),
+            per_q: combine(along.q, across.q),
+            per_r: combine(along.r, across.r),
+            lines: lines as usize,
+            words: vec![[0; 2]; (line as usize).div_ceil(64) * lines as usize],
         }
     }
 
     #[inline]
     pub fn position(&self, point: Point) -> u32 {
-        (self.origin + point.q * self.per_q + point.r * self.per_r) as u32
+        self.origin
+            .wrapping_add(self.per_q.wrapping_mul(point.q as u32))
+            .wrapping_add(self.per_r.wrapping_mul(point.r as u32))
     }
 
     #[inline]
     pub fn set(&mut self, point: Point, is_end: bool, is_jump_point: bool) {
         let position = self.position(point);
-        let (word, bit) = (&mut self.words[position as usize / 64], position % 64);
+        let word = self.word(position);
+        let (word, bit) = (&mut self.words[word], position % 64);
         word[0] = word[0] & !(1 << bit) | u64::from(is_end) << bit;
         word[1] = word[1] & !(1 << bit) | u64::from(is_jump_point) << bit;
     }
@@ -60,17 +70,19 @@ impl Plane {
     #[inline]
     pub fn scan(&self, position: u32) -> (u32, bool) {
         let first = position + 1;
-        let mut word = first as usize / 64;
+        let (mut word, mut base) = (self.word(first), first & !63);
         let mut ends = self.words[word][0] & (u64::MAX << (first % 64));
         while ends == 0 {
-            word += 1;
+            (word, base) = (word + self.lines, base + 64);
             ends = self.words[word][0];
         }
         let bit = ends.trailing_zeros();
-        (
-            word as u32 * 64 + bit - position,
-            self.words[word][1] >> bit & 1 == 1,
-        )
+        (base + bit - position, self.words[word][1] >> bit & 1 == 1)
+    }
+
+    #[inline]
+    fn word(&self, position: u32) -> usize {
+        (position % LINE / 64) as usize * self.lines + (position / LINE) as usize
     }
 
     pub fn heap_bytes(&self) -> usize {

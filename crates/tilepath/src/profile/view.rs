@@ -55,9 +55,13 @@ pub struct View {
     pub(crate) planes: [Plane; 8],
     /// The least weight of any open cell.
     pub(crate) cheapest: Weight,
+    /// The greatest.
+    pub(crate) dearest: Weight,
     pub(super) profile: Profile,
     /// Plain bytes, so that a new view is untouched zero pages.
     pub(super) spots: Vec<[u8; 4]>,
+    /// By slot: [`even_around`](Self::even_around). Jumps read only this, which stays in the cache.
+    pub(super) surroundings: Vec<u8>,
     /// By terrain; zero is a ban.
     pub(super) weights: [Weight; 256],
     /// Open cells by terrain.
@@ -142,6 +146,22 @@ impl View {
         }
     }
 
+    /// Which neighbours of an open cell are open; none if the cell is uneven.
+    #[inline]
+    pub(crate) fn even_around(&self, point: Point) -> Directions {
+        Directions(self.surroundings[self.layout.slot(point)])
+    }
+
+    /// The weight of an open cell.
+    #[inline]
+    pub(crate) fn open_weight(&self, point: Point) -> Weight {
+        if self.cheapest == self.dearest {
+            self.cheapest
+        } else {
+            self.weight_at(self.layout.index(point))
+        }
+    }
+
     #[inline]
     pub(crate) fn open_index(&self, cell: Cell) -> Option<usize> {
         self.layout
@@ -208,7 +228,9 @@ impl View {
     }
 
     pub(crate) fn heap_bytes(&self) -> usize {
-        size_of_val(&*self.spots) + self.planes.iter().map(Plane::heap_bytes).sum::<usize>()
+        size_of_val(&*self.spots)
+            + self.surroundings.len()
+            + self.planes.iter().map(Plane::heap_bytes).sum::<usize>()
     }
 
     #[inline]

@@ -3,7 +3,7 @@
 use super::marks::Marks;
 use super::walk::{Means, Run, Step, Walk};
 use crate::cost::Cost;
-use crate::map::{Cell, Direction, LinkId, MapId, Place, Topology};
+use crate::map::{Cell, Direction, LinkId, MapId, Place, Point, Topology};
 
 /// A walk from a start to an end, both included. It is stored as straight runs.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -92,7 +92,22 @@ impl Path {
 
     /// Every cell, the start included.
     pub fn cells(&self) -> impl ExactSizeIterator<Item = Cell> + Clone {
-        self.steps().map(|step| step.place.cell)
+        let mut runs = self.runs.iter();
+        let (mut point, mut step, mut left) = (Point::default(), Point::default(), 0);
+        let mut topology = Topology::default();
+        // Mapped from a range, whose exact length lets `collect` skip its checks.
+        let count = self.runs.last().map_or(0, |run| run.end_index as usize + 1);
+        (0..count).map(move |index| {
+            if left == 0
+                && let Some(run) = runs.next()
+            {
+                (topology, step) = (run.topology, run.stride());
+                left = run.end_index.saturating_sub(index as u32) + 1;
+                point = topology.point(run.end.cell) - step * left;
+            }
+            (point, left) = (point + step, left.wrapping_sub(1));
+            topology.cell_on_map(point)
+        })
     }
 
     /// The steps between which a unit walks in a straight line, each with its index: the ends, the

@@ -1,7 +1,7 @@
 //! Straight runs of steps, and walking along them.
 
 use crate::cost::Cost;
-use crate::map::{Direction, LinkId, Place, Topology};
+use crate::map::{Direction, LinkId, Place, Point, Topology};
 
 /// One cell of a path.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -38,6 +38,15 @@ pub(super) struct Run {
 }
 
 impl Run {
+    /// From one of its cells to the next.
+    #[inline]
+    pub fn stride(&self) -> Point {
+        match self.means {
+            Means::Walk(way) => way.step(),
+            Means::Start | Means::Link(_) => Point::default(),
+        }
+    }
+
     /// The step with this index in the path, which must lie in this run.
     #[inline]
     pub fn step(&self, index: u32) -> Step {

@@ -1,12 +1,12 @@
 //! The A* loop.
 
 use super::expand::Successor;
-use super::open::OpenList;
 use super::plan::{Finish, Plan};
 use super::pool::{Entry, NodeId, Pool, Via};
 use super::stage::{Scene, stage_of};
 use crate::cost::Cost;
 use crate::map::Point;
+use crate::queue::Queue;
 use crate::route::{Algorithm, PathError, Request};
 use crate::store::Store;
 
@@ -30,7 +30,8 @@ pub(super) enum Halt {
 #[derive(Debug, Default)]
 pub(super) struct Frontier {
     pub pool: Pool,
-    open: OpenList,
+    /// By F.
+    open: Queue<NodeId>,
     /// Whether the cost limit turned a node away.
     pub has_hit_cost_limit: bool,
 }
@@ -70,10 +71,10 @@ impl AStar {
             via: Via::Start,
             is_closed: false,
         };
-        let start = self
-            .frontier
-            .pool
-            .insert(scene.stage.first_slot + index, start);
+        let start = self.frontier.pool.insert(
+            scene.stage.first_slot + scene.view.layout.slot(point),
+            start,
+        );
         if scene.view.spot(index).is_open() {
             self.seeds.push(start);
         } else if request.escapes_walls {
@@ -185,12 +186,13 @@ impl AStar {
             }
 
             self.successors.clear();
-            *spent += scene.expand(&node, index, &mut self.successors);
+            *spent += scene.expand(&node, &mut self.successors);
+            scene.fetch(self.successors.iter().map(|successor| successor.point));
             for successor in &self.successors {
                 self.frontier
                     .offer(plan, &scene, (id, node.g), successor, request.max_cost);
             }
-            if scene.view.spot(index).is_linked() {
+            if scene.view.even_around(node.point).is_empty() && scene.view.spot(index).is_linked() {
                 *spent += self
                     .frontier
                     .offer_links(store, request, plan, &scene, id)?;
@@ -206,7 +208,7 @@ fn estimate(plan: &Plan, scene: &Scene, point: Point) -> Option<Cost> {
     if plan.is_blind {
         Some(Cost::ZERO)
     } else {
-        scene.estimate(point, scene.view.layout.index(point))
+        scene.estimate(point)
     }
 }
 
@@ -234,8 +236,8 @@ impl Frontier {
     ) {
         let &Successor { point, cost, via } = successor;
         let (g, stage) = (parent_g + cost, scene.number);
-        let slot = scene.stage.first_slot + scene.view.layout.index(point);
-        let id = if let Some(id) = self.pool.find(slot, stage, point) {
+        let slot = scene.stage.first_slot + scene.view.layout.slot(point);
+        let id = if let Some(id) = self.pool.find(slot) {
             let known = &mut self.pool[id];
             if known.g <= g {
                 return;
@@ -266,7 +268,7 @@ impl Frontier {
     fn reopen(&mut self, id: NodeId, max_cost: Cost) {
         let f = self.pool[id].g + self.pool[id].h;
         if f <= max_cost {
-            self.open.push(f, id);
+            self.open.push(f.0, id);
         } else {
             self.has_hit_cost_limit = true;
         }

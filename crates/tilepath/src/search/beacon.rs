@@ -99,19 +99,26 @@ impl<'a> Ruler<'a> {
 
     /// The beacon of one cell.
     #[inline]
-    pub fn beacon(&self, point: Point, index: usize) -> Beacon {
+    pub fn beacon(&self, point: Point, slot: usize) -> Beacon {
         Beacon {
-            span: self.landmarks.span(index),
+            span: self.landmarks.span(slot),
             ..Beacon::around(point, 0)
         }
     }
 
-    /// A lower bound on the cost from a cell to the goal by way of `beacon`.
     #[inline]
-    pub fn via(&self, beacon: &Beacon, point: Point, index: usize) -> Cost {
+    pub fn fetch(&self, slots: impl Iterator<Item = usize>) {
+        if !self.bearings.is_empty() {
+            std::hint::black_box(slots.fold(0, |bits, slot| bits ^ self.bearings[slot][0]));
+        }
+    }
+
+    /// A lower bound on the cost from a cell to the goal by way of `beacon`.
+    #[inline(always)]
+    pub fn via(&self, beacon: &Beacon, point: Point, slot: usize) -> Cost {
         let gap = self
             .bearings
-            .get(index)
+            .get(slot)
             .map_or(0, |cell| beacon.span.gap_to_cell(cell));
         self.bound(beacon.gaps(axes(point), axes(point)), gap) + beacon.beyond
     }

@@ -28,10 +28,8 @@ impl Scene<'_> {
                         continue;
                     }
                     let index = layout.index(point);
-                    let slot = self.stage.first_slot + index;
-                    if self.stage.mark(index).is_avoided
-                        || pool.find(slot, self.number, point).is_some()
-                    {
+                    let slot = self.stage.first_slot + layout.slot(point);
+                    if self.stage.mark(index).is_avoided || pool.find(slot).is_some() {
                         continue;
                     }
                     let (g, via) = (from.g + Cost::STEP, Via::Escape(way));

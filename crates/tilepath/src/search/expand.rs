@@ -7,7 +7,7 @@ use crate::map::{Direction, Directions, Point};
 use crate::profile::Barriers;
 
 /// A sweep yields a node after this many steps, so that the heuristic can call it off.
-const LONGEST_SWEEP: u32 = 16;
+const LONGEST_SWEEP: u32 = 32;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Successor {
@@ -19,21 +19,23 @@ pub(super) struct Successor {
 impl Scene<'_> {
     /// Lists the successors of `node` on its own map, and returns the work.
     #[inline]
-    pub fn expand(&self, node: &Entry, index: usize, out: &mut Vec<Successor>) -> u64 {
-        let (spot, movement) = (self.view.spot(index), self.view.movement);
+    pub fn expand(&self, node: &Entry, out: &mut Vec<Successor>) -> u64 {
+        let (around, movement) = (self.view.even_around(node.point), self.view.movement);
         let arrival = match node.via {
             Via::Walk { last, .. } => Some(last),
             _ => None,
         };
-        if !self.stage.can_jump || spot.is_uneven() || self.is_stop(node.point) {
-            self.single_steps(node.point, index, arrival, out);
+        if !self.stage.can_jump || around.is_empty() || self.is_stop(node.point) {
+            self.single_steps(node.point, arrival, out);
             return 1;
         }
-        let ways = arrival.map_or(spot.moves, |arrival| movement.onward(arrival, spot.around));
-        let weight = self.view.weight_of(spot);
+        let ways = arrival.map_or(movement.moves(around), |arrival| {
+            movement.onward(arrival, around)
+        });
+        let weight = self.view.open_weight(node.point);
         let mut swept = 0;
         for sweep in ways & !movement.rays {
-            swept += self.sweep(node.point, index, sweep, weight, out);
+            swept += self.sweep(node.point, sweep, weight, out);
         }
         for ray in ways & movement.rays {
             if let Some(steps) = self.cast(node.point, ray) {
@@ -49,13 +51,8 @@ impl Scene<'_> {
     }
 
     #[inline]
-    fn single_steps(
-        &self,
-        from: Point,
-        index: usize,
-        arrival: Option<Direction>,
-        out: &mut Vec<Successor>,
-    ) {
+    fn single_steps(&self, from: Point, arrival: Option<Direction>, out: &mut Vec<Successor>) {
+        let index = self.view.layout.index(from);
         let spot = self.view.spot(index);
         let avoided = if self.stage.has_marks() {
             self.avoided_around(index)
@@ -94,7 +91,6 @@ impl Scene<'_> {
     fn sweep(
         &self,
         mut point: Point,
-        mut index: usize,
         way: Direction,
         weight: Weight,
         out: &mut Vec<Successor>,
@@ -105,15 +101,11 @@ impl Scene<'_> {
             Directions::only(way) | Directions::only(rays[0]) | Directions::only(rays[1]);
         let mut steps = 0;
         loop {
-            (point, index, steps) = (
-                point + way.step(),
-                self.view.layout.beside(index, way),
-                steps + 1,
-            );
+            (point, steps) = (point + way.step(), steps + 1);
             let length = steps * movement.length(way);
-            let spot = self.view.spot(index);
-            let onward = movement.onward(way, spot.around);
-            let must_turn = spot.is_uneven() || !(onward & !expected).is_empty();
+            let around = self.view.even_around(point);
+            let onward = movement.onward(way, around);
+            let must_turn = around.is_empty() || !(onward & !expected).is_empty();
             if must_turn || steps == LONGEST_SWEEP || self.is_stop(point) {
                 out.push(Successor {
                     point,

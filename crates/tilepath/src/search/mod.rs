@@ -1,4 +1,4 @@
-//! One resumable A* loop, with its open list, node pool, successors and heuristic.
+//! One resumable A* loop, with its node pool, successors and heuristic.
 
 mod astar;
 mod beacon;
@@ -6,7 +6,6 @@ mod ends;
 mod escape;
 mod expand;
 mod hops;
-mod open;
 mod plan;
 mod pool;
 mod resume;

@@ -55,7 +55,7 @@ impl Plan {
         for (stage, &map) in self.stages.iter_mut().zip(group.iter()) {
             let view = &store.compiled(map, &request.profile)?.view;
             (stage.map, stage.topology, stage.first_slot) = (map, view.topology(), slots);
-            slots += view.layout.len;
+            slots += view.layout.slots;
             self.work += 1 + stage.load_marks(view, request);
         }
         Ok(slots)

@@ -3,7 +3,7 @@
 use std::ops::{Index, IndexMut};
 
 use crate::cost::Cost;
-use crate::map::{Direction, Point};
+use crate::map::{BLOCK, Direction, Point};
 
 pub(super) type NodeId = u32;
 
@@ -45,18 +45,31 @@ pub(super) struct Entry {
     pub is_closed: bool,
 }
 
-/// A sparse set: a slot counts only if the node that it names points back, so a reset is free.
+/// The nodes in one block of slots.
+#[derive(Clone, Copy, Debug)]
+struct Page {
+    block: u32,
+    /// One bit for each slot that has a node.
+    filled: u64,
+}
+
+/// Nodes by slot. Only the blocks that a search enters get a page, so it stays in the cache.
 #[derive(Debug, Default)]
 pub(super) struct Pool {
-    slots: Vec<NodeId>,
+    /// Each block's page. It counts only if that page points back, so a reset is free.
+    directory: Vec<u32>,
+    pages: Vec<Page>,
+    /// By page; kept from one search to the next.
+    ids: Vec<[NodeId; BLOCK]>,
     entries: Vec<Entry>,
 }
 
 impl Pool {
     pub fn reset(&mut self, slots: usize) {
         self.entries.clear();
-        if self.slots.len() < slots {
-            self.slots = vec![0; slots];
+        self.pages.clear();
+        if self.directory.len() < slots / BLOCK {
+            self.directory = vec![0; slots / BLOCK];
         }
     }
 
@@ -65,18 +78,39 @@ impl Pool {
     }
 
     #[inline]
-    pub fn find(&self, slot: usize, stage: u32, point: Point) -> Option<NodeId> {
-        let id = self.slots[slot];
-        let entry = self.entries.get(id as usize)?;
-        (entry.point == point && entry.stage == stage).then_some(id)
+    pub fn find(&self, slot: usize) -> Option<NodeId> {
+        let page = self.page(slot / BLOCK)?;
+        (self.pages[page].filled >> (slot % BLOCK) & 1 == 1).then(|| self.ids[page][slot % BLOCK])
+    }
+
+    #[inline(always)]
+    pub fn insert(&mut self, slot: usize, entry: Entry) -> NodeId {
+        let (id, block) = (self.entries.len() as NodeId, slot / BLOCK);
+        let page = self.page(block).unwrap_or_else(|| self.add_page(block));
+        self.pages[page].filled |= 1 << (slot % BLOCK);
+        self.ids[page][slot % BLOCK] = id;
+        self.entries.push(entry);
+        id
     }
 
     #[inline]
-    pub fn insert(&mut self, slot: usize, entry: Entry) -> NodeId {
-        let id = self.entries.len() as NodeId;
-        self.slots[slot] = id;
-        self.entries.push(entry);
-        id
+    fn page(&self, block: usize) -> Option<usize> {
+        let page = self.directory[block] as usize;
+        (self.pages.get(page)?.block == block as u32).then_some(page)
+    }
+
+    #[inline]
+    fn add_page(&mut self, block: usize) -> usize {
+        let page = self.pages.len();
+        self.directory[block] = page as u32;
+        self.pages.push(Page {
+            block: block as u32,
+            filled: 0,
+        });
+        if self.ids.len() == page {
+            self.ids.push([0; BLOCK]);
+        }
+        page
     }
 }
 

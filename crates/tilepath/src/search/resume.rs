@@ -27,8 +27,8 @@ pub enum Progress {
 
 /// An A* search that can stop after so much work and resume, holding no borrow meanwhile.
 ///
-/// Reuse it: once warm it allocates only its answers. It keeps 4 bytes for each cell of the maps in
-/// play, and its nodes.
+/// Reuse it: once warm it allocates only its answers. It keeps its nodes, and a byte for
+/// every 16 cells of the maps in play.
 ///
 /// The first edit between slices starts it over. After the second it starts over without jumps and
 /// then carries on through all edits: its answer is legal when delivered, and costs no more than the

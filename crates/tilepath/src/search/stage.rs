@@ -161,7 +161,7 @@ impl<'a> Scene<'a> {
 
     #[inline]
     pub fn beacon(&self, point: Point) -> Beacon {
-        self.ruler.beacon(point, self.view.layout.index(point))
+        self.ruler.beacon(point, self.view.layout.slot(point))
     }
 
     #[inline]
@@ -190,14 +190,22 @@ impl<'a> Scene<'a> {
         self.view.movement.ways.filter(is_avoided).collect()
     }
 
-    /// H; `None` if no route from here can reach the goal.
+    /// Reads the bearings of `points` together, so that their cache misses overlap.
     #[inline]
-    pub fn estimate(&self, point: Point, index: usize) -> Option<Cost> {
+    pub fn fetch(&self, points: impl Iterator<Item = Point>) {
+        self.ruler
+            .fetch(points.map(|point| self.view.layout.slot(point)));
+    }
+
+    /// H; `None` if no route from here can reach the goal.
+    #[inline(always)]
+    pub fn estimate(&self, point: Point) -> Option<Cost> {
+        let slot = self.view.layout.slot(point);
         match self.stage.beacons.as_slice() {
-            [only] => Some(self.ruler.via(only, point, index)),
+            [only] => Some(self.ruler.via(only, point, slot)),
             beacons => beacons
                 .iter()
-                .map(|beacon| self.ruler.via(beacon, point, index))
+                .map(|beacon| self.ruler.via(beacon, point, slot))
                 .min(),
         }
     }

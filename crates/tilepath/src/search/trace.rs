@@ -90,7 +90,7 @@ impl AStar {
                     // A jump crosses one weight only, and ends on no surcharge.
                     let index = scene.view.layout.index(node.point);
                     let (weight, surcharge) = (
-                        scene.view.weight_at(index),
+                        scene.view.open_weight(node.point),
                         scene.stage.mark(index).surcharge,
                     );
                     let price = |way| weight.over(scene.view.movement.length(way)) + surcharge;

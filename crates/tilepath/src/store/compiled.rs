@@ -42,17 +42,11 @@ impl Compiled {
             return;
         }
         let view = &self.view;
-        for &(anchor, before) in &self.changed {
-            let after = view.spot(view.layout.index(anchor));
-            if (before.moves, before.is_open()) != (after.moves, after.is_open()) {
-                self.regions.touch(view.topology().cell_on_map(anchor));
-            }
-        }
+        self.regions.absorb(view, &self.changed);
         let eased = self.changed.iter().filter_map(|&(anchor, before)| {
-            let index = view.layout.index(anchor);
-            let after = view.spot(index);
+            let after = view.spot(view.layout.index(anchor));
             let has_new_moves = !(after.moves & !before.moves).is_empty();
-            (has_new_moves || view.weight_of(after) < view.weight_of(before)).then_some(index)
+            (has_new_moves || view.weight_of(after) < view.weight_of(before)).then_some(anchor)
         });
         self.landmarks.absorb(view, eased);
     }

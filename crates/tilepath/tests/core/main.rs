@@ -9,6 +9,7 @@ mod memory;
 mod model;
 mod paths;
 mod ranges;
+mod regions;
 #[cfg(feature = "serde")]
 mod saving;
 mod sight;

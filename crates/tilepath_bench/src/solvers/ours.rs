@@ -25,7 +25,7 @@ impl Ours {
         })
     }
 
-    /// Makes searches pay for keeping regions and indexes current.
+    /// Makes searches pay for building and mending landmarks.
     pub fn with_upkeep(self) -> Self {
         Self {
             keeps_up: true,
@@ -35,9 +35,7 @@ impl Ours {
 
     pub fn find_path(&mut self, start: Cell, goal: Cell) -> Result<Option<Path>> {
         if self.keeps_up {
-            let mut work = Work::unlimited();
-            self.atlas.refresh_regions(&mut work);
-            self.atlas.build_indexes(&mut work);
+            self.atlas.build_indexes(&mut Work::unlimited());
         }
         match self
             .atlas
@@ -61,6 +59,7 @@ impl Solver for Ours {
         }
         self.atlas
             .prepare(MapId::default(), &self.profile, &mut Work::unlimited())?;
+        self.atlas.refresh_regions(&mut Work::unlimited());
         Ok(())
     }
 
