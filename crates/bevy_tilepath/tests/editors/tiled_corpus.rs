@@ -139,6 +139,13 @@ fn contains(map: Node, object: Node, point: Vec2) -> bool {
     }
 }
 
+/// How far the loader moves a tilemap, so that the foot of a tall isometric tile is on its cell.
+fn lift(app: &App, tilemap: Entity) -> Vec2 {
+    let (own, in_world) =
+        (app.world().entity(tilemap)).components::<(&Transform, &GlobalTransform)>();
+    (own.translation * in_world.scale()).xy()
+}
+
 struct Case<'a> {
     app: App,
     map: Entity,
@@ -178,7 +185,7 @@ impl Case<'_> {
                 .entity(tile)
                 .components::<(&TilePos, &TilemapId)>();
             if self.app.world().get::<CollisionLayer>(tilemap.0).is_some() {
-                let drawn = drawn_at(&self.app, tilemap.0, tile);
+                let drawn = drawn_at(&self.app, tilemap.0, tile) - lift(&self.app, tilemap.0);
                 assert!(
                     geometry.center(tile).distance(drawn) < 0.05,
                     "{name} {tile:?}"

@@ -18,6 +18,7 @@ use crate::map::{Blueprint, CollisionLayer, Fit, MapError, MapGeometry, MapStatu
 #[derive(Component, Reflect, Clone, Debug)]
 #[require(NavMap, Blueprint, Adopted)]
 #[reflect(Component)]
+#[type_path = "bevy_tilepath"]
 pub(super) struct LevelMap {
     pub(super) iid: String,
 }

@@ -17,6 +17,7 @@ use crate::map::{Blueprint, MapError, NavMap, Terrain};
 #[derive(Component, Reflect, Clone, Debug, Default, PartialEq, Eq)]
 #[require(NavMap, Blueprint)]
 #[reflect(Component, Default)]
+#[type_path = "bevy_tilepath"]
 pub struct LdtkNav {
     rules: Vec<(String, Values, Terrain)>,
     pub(super) empty: Terrain,

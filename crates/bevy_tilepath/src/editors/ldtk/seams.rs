@@ -11,6 +11,7 @@ use crate::map::{Blueprint, MapGeometry, NavLink};
 /// Marks the links made here. Each is a child of the map to its west or south.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default)]
 #[reflect(Component, Default)]
+#[type_path = "bevy_tilepath"]
 pub(super) struct Seam;
 
 /// Where a level was when it was last spawned. Its seams stay while it respawns.

@@ -2,9 +2,10 @@
 
 use bevy::math::Affine2;
 use bevy::prelude::*;
-use bevy_ecs_tiled::prelude::tiled::{ChunkData, Orientation, TileLayer};
+use bevy_ecs_tiled::prelude::tiled::Orientation;
 use bevy_ecs_tiled::prelude::*;
 
+use super::chunks::first_cell;
 use super::layers::FlatLayer;
 use crate::map::{Fit, MapError, MapGeometry};
 
@@ -66,9 +67,9 @@ impl MapGrid {
 
     /// A layer that is drawn at this offset, to the nearest cell.
     pub(super) fn fit_at(&self, offset: Vec2) -> Fit {
-        let first_cell = self.drawn.center(TilePos::default()) + offset - self.origin;
+        let corner = self.drawn.center(TilePos::default()) + offset - self.origin;
         Fit {
-            shift: (self.drawn.round(self.drawn.to_lattice(first_cell))).unwrap_or_default(),
+            shift: (self.drawn.round(self.drawn.to_lattice(corner))).unwrap_or_default(),
             ..self.exact_fit()
         }
     }
@@ -88,14 +89,6 @@ fn isometric_top_cell(asset: &TiledMapAsset, anchor: TilemapAnchor) -> Option<Ve
     if asset.map.orientation != Orientation::Isometric {
         return None;
     }
-    let mut chunks = Vec::new();
-    for layer in asset.map.layers() {
-        if let Some(TileLayer::Infinite(tiles)) = layer.as_tile_layer() {
-            chunks.extend(tiles.chunks().map(|(position, _)| IVec2::from(position)));
-        }
-    }
-    let first_chunk = chunks.into_iter().reduce(IVec2::min).unwrap_or_default();
-    let cell = first_chunk.as_vec2() * uvec2(ChunkData::WIDTH, ChunkData::HEIGHT).as_vec2();
-    let in_file = (cell + 0.5) * asset.map.tile_height as f32;
+    let in_file = (first_cell(&asset.map).as_vec2() + 0.5) * asset.map.tile_height as f32;
     Some(asset.world_space_from_tiled_position(&anchor, in_file))
 }

@@ -1,5 +1,6 @@
 //! Navigation from maps that `bevy_ecs_tiled` loads.
 
+mod chunks;
 mod grid;
 mod layers;
 mod nav;

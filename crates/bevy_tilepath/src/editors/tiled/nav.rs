@@ -16,6 +16,7 @@ use crate::map::{Blueprint, NavMap, Terrain};
 #[derive(Component, Reflect, Clone, Debug, Default, PartialEq, Eq)]
 #[require(NavMap, Blueprint, Adopted)]
 #[reflect(Component, Default)]
+#[type_path = "bevy_tilepath"]
 pub struct TiledNav {
     pub(super) rules: Vec<(Selector, Terrain)>,
     pub(super) cost_property: Option<String>,

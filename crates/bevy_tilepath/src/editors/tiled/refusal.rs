@@ -1,11 +1,14 @@
 //! Keeps the loader from maps that cannot be used. It would despawn one that failed to load, and
-//! the reason with it, and would allocate every cell between the chunks of a far-flung one.
+//! the reason with it, allocate every cell between the chunks of a far-flung one, and panic on
+//! tiles outside its idea of the map.
 
+use bevy::asset::{AssetLoadError, LoadState};
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_ecs_tiled::prelude::*;
 use tilepath::Grid;
 
+use super::chunks::stray_layer;
 use super::nav::TiledNav;
 use crate::editors::adoption::load_failure;
 use crate::map::MapError;
@@ -24,12 +27,29 @@ impl Files<'_> {
 
     /// Why a map must not be spawned.
     pub(super) fn refusal(&self, map: &TiledMap) -> Option<MapError> {
-        load_failure(&map.0, self.server.as_deref()).or_else(|| {
-            let [width, height] = UVec2::from(self.get(map)?.tilemap_size).to_array();
-            (u64::from(width) * u64::from(height) > Grid::MAX_CELLS)
-                .then_some(MapError::BadSize { width, height })
-        })
+        let server = self.server.as_deref()?;
+        if let LoadState::Failed(error) = server.load_state(&map.0)
+            && matches!(*error, AssetLoadError::AssetLoaderPanic { .. })
+        {
+            let reason = format!("{error}, as it does on a staggered or oblique map");
+            return Some(MapError::LoadFailed { reason });
+        }
+        load_failure(&map.0, Some(server)).or_else(|| check_extent(self.get(map)?).err())
     }
+}
+
+fn check_extent(asset: &TiledMapAsset) -> Result<(), MapError> {
+    let [width, height] = UVec2::from(asset.tilemap_size).to_array();
+    if u64::from(width) * u64::from(height) > Grid::MAX_CELLS {
+        return Err(MapError::BadSize { width, height });
+    }
+    stray_layer(asset).map_or(Ok(()), |layer| {
+        let reason = format!(
+            "the loader measures an infinite map by its tile layers outside groups, and the layer \
+             {layer:?} reaches beyond them; move it out of its group"
+        );
+        Err(MapError::LoadFailed { reason })
+    })
 }
 
 /// The loader passes over a map that has no `TiledMapStorage`.

@@ -81,8 +81,8 @@ fn a_file_that_fails_to_load_fails_its_requests_with_the_cause_until_it_is_mende
     for (text, cause) in [
         ("<map".to_owned(), "map.tmx"),
         (sound.replace("sheet.png", "lost.png"), "lost.png"),
-        (sound.replace(r#"tilecount="4""#, ""), "Missing attribute"),
-        (sound.replace("orthogonal", "staggered"), "panicked"),
+        (sound.replace(r#"tilecount="4""#, ""), "missing attribute"),
+        (sound.replace("orthogonal", "staggered"), "staggered"),
     ] {
         let folder = Folder::new();
         let (mut app, map) = start(&folder, &text, TiledNav::walls("Walls"));
@@ -91,7 +91,7 @@ fn a_file_that_fails_to_load_fails_its_requests_with_the_cause_until_it_is_mende
         finish_loading(&mut app, map);
         for request in requests {
             let message = failure(&app, request).unwrap().to_string();
-            assert!(message.contains(cause), "{message}");
+            assert!(message.to_lowercase().contains(cause), "{message}");
         }
 
         folder.write("mended.tmx", &sound);
@@ -113,22 +113,46 @@ fn a_failed_reload_leaves_the_map_as_it_was_and_a_failed_load_can_be_reloaded() 
     assert_eq!(app.picture(map), "#..../...../.....");
 }
 
-#[test]
-fn an_infinite_map_that_spans_too_much_is_refused() {
-    let chunk = |x, y| {
-        let gids = ["1"; 256].join(",");
+/// A layer of an infinite map, with a full chunk at each of these columns and rows.
+fn chunked(id: u32, name: &str, corners: &[(i32, i32)]) -> String {
+    let gids = ["1"; 256].join(",");
+    let chunk = |(x, y): &(i32, i32)| {
         format!(r#"<chunk x="{x}" y="{y}" width="16" height="16">{gids}</chunk>"#)
     };
+    let chunks: String = corners.iter().map(chunk).collect();
+    format!(
+        r#"<layer id="{id}" name="{name}" width="5" height="3"><data encoding="csv">{chunks}</data></layer>"#
+    )
+}
+
+fn load_infinite(layers: &str) -> (App, Entity) {
+    let text = tmx(&[&tileset(""), layers]).replace(r#"infinite="0""#, r#"infinite="1""#);
+    load(&text, TiledNav::walls("Walls"))
+}
+
+#[test]
+fn an_infinite_map_that_spans_too_much_is_refused() {
     // The loader would ask for 80 GB for the second.
     for (x, y) in [(32_000, 0), (100_000, 100_000)] {
-        let layer = format!(
-            r#"<layer id="1" name="Walls" width="5" height="3"><data encoding="csv">{}{}</data></layer>"#,
-            chunk(0, 0),
-            chunk(x, y)
-        );
-        let text = tmx(&[&tileset(""), &layer]).replace(r#"infinite="0""#, r#"infinite="1""#);
-        let (app, map) = load(&text, TiledNav::walls("Walls"));
-        let (width, height) = (x + 16, y + 16);
+        let (app, map) = load_infinite(&chunked(1, "Walls", &[(0, 0), (x, y)]));
+        let (width, height) = (x as u32 + 16, y as u32 + 16);
         assert_eq!(app.error(map), MapError::BadSize { width, height });
+    }
+}
+
+#[test]
+fn a_grouped_layer_of_an_infinite_map_counts_or_is_named_if_the_loader_cannot_hold_it() {
+    let ground = chunked(1, "Ground", &[(-16, 0), (0, 0)]);
+    let group = |corner| {
+        let walls = chunked(2, "Walls", &[corner]);
+        format!(r#"<group id="3" name="G">{walls}</group>"#)
+    };
+    let (mut app, map) = load_infinite(&(ground.clone() + &group((-16, 0))));
+    let left_half = draw(32, 16, |x, _| if x < 16 { '#' } else { '.' });
+    assert_eq!(app.picture(map), left_half);
+    for layers in [ground + &group((0, -16)), group((0, 0))] {
+        let (app, map) = load_infinite(&layers);
+        let message = app.error(map).to_string();
+        assert!(message.contains(r#""Walls" reaches beyond"#), "{message}");
     }
 }

@@ -1,6 +1,7 @@
 //! Maps that are resized, retyped, respawned, disabled, cloned and despawned.
 
 use bevy::ecs::entity_disabling::Disabled;
+use bevy::ecs::resource::IsResource;
 
 use super::*;
 
@@ -110,9 +111,11 @@ fn despawns_in_any_order_leave_nothing_behind() {
     let mut app = app();
     let mut level_after = |rounds| {
         (0..rounds).for_each(|_| come_and_go(&mut app, &mut rng));
-        app.world().entities().count_spawned()
+        // Resources are entities too, and Bevy adds some when it first takes a fixed step.
+        let resources = count::<IsResource>(&mut app);
+        app.world().entities().count_spawned() as usize - resources
     };
-    assert_eq!(level_after(1), level_after(100));
+    assert_eq!(level_after(0), level_after(100));
 }
 
 #[test]
