@@ -97,7 +97,7 @@ fn spawn_level(mut commands: Commands, art: Res<Art>) {
             &mut commands,
             art.tilemap(LEVEL.size(), 1.0),
             |position| match LEVEL.at(position) {
-                '#' => Some(tile::WALL),
+                '#' => Some(LEVEL.wall(position)),
                 '~' => Some(tile::WATER),
                 'T' => Some(tile::TREE),
                 'o' => Some(tile::ROCK),
@@ -132,7 +132,7 @@ fn spawn_heroes(mut commands: Commands, art: Res<Art>, mut status: ResMut<Status
     status.say("Send the knight somewhere, then build a wall in his way.");
 }
 
-// 4. A click is an order.
+// 4. A click is an order, unless it selected a unit.
 fn send(space: TileSpace, unit: Res<Selected>, mut commands: Commands) {
     if let Some(goal) = space.cursor_tile() {
         commands.entity(unit.0).insert(PathRequest::to(goal));
@@ -191,8 +191,17 @@ fn report_route(
     }
 }
 
-fn report_failure(failed: On<PathFailed>, mut status: ResMut<Status>) {
-    status.warn(format!("No way: {}.", failed.error));
+fn report_failure(
+    failed: On<PathFailed>,
+    names: Query<&Name>,
+    mut status: ResMut<Status>,
+) -> Result {
+    status.warn(format!(
+        "{} stays: {}.",
+        names.get(failed.entity)?,
+        failed.error
+    ));
+    Ok(())
 }
 
 fn report_arrival(

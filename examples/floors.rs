@@ -103,7 +103,7 @@ fn main() -> AppExit {
         // Replaces an earlier failure in the status bar.
         .add_observer(|_: On<PathFound>, mut orders: ResMut<Orders>| orders.set_changed())
         .add_observer(|failed: On<PathFailed>, mut status: ResMut<Status>| {
-            status.warn(&failed.error)
+            status.warn(format!("The unit stays: {}.", failed.error))
         })
         .run()
 }
@@ -168,6 +168,15 @@ fn spawn_house(mut commands: Commands, art: Res<Art>, assets: Res<AssetServer>) 
             .at(UPSTAIRS.first('D')?)
             .on_map(upstairs),
     );
+
+    for (name, at) in [
+        ("Downstairs", vec2(-250.0, 5.0)),
+        ("Upstairs", vec2(250.0, -5.0)),
+    ] {
+        // At half scale, one pixel of the font is one of the screen.
+        let place = Transform::from_translation(at.extend(0.0)).with_scale(Vec3::splat(0.5));
+        commands.spawn((Text2d::new(name), TextColor(PAPER), place));
+    }
 
     let chest = art::centre_on(
         &tilemap(&art, &assets, (-DOWNSTAIRS_AT).extend(4.0)),

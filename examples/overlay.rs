@@ -19,11 +19,11 @@ const LEVEL: Plan = Plan(&[
     ".K...~.,,,,.G.",
     ".....~..,,....",
     "..:::D:::::...",
-    ".....~........",
-    ".__..~.L.~~~~.",
-    ".....>...~I.~.",
-    ".R.L.~...~~~~.",
-    ".....~.S......",
+    ".L...~........",
+    ".....~.S..~~~~",
+    ".R...>....~I.~",
+    "..__.~....~~~~",
+    ".....~..L.....",
 ]);
 const ROAD: Terrain = Terrain(1);
 const SWAMP: Terrain = Terrain(2);
@@ -126,10 +126,13 @@ fn choose(
         if keys.just_pressed(key) {
             overlay.toggle(part);
         }
-        shown.extend(overlay.shows(part).then_some(part));
+        shown.extend(overlay.shows(part).then(|| format!("{part:?}")));
     }
     let map_type = map_types.0[0];
-    status.say(format!("{map_type:?}, as {name} sees it.\n{shown:?}"));
+    status.say(format!(
+        "{map_type:?}, as {name} sees it.\nShowing: {}",
+        shown.join(", ")
+    ));
 }
 
 fn clear(old: Query<Entity, Or<(With<Exhibit>, With<TilePos>)>>, mut commands: Commands) {
@@ -179,7 +182,10 @@ fn spawn(
         ('S', unit::SLIME, PathRequest::to(island), 1.0),
     ] {
         let start = art::centre_on(&map, LEVEL.first(symbol)?).with_z(1.0);
-        let looks = (art.unit(picture), Transform::from_translation(start));
+        let looks = (
+            art.unit(picture),
+            Transform::from_translation(start).with_scale(Vec3::splat(1.5)),
+        );
         commands.spawn((Exhibit, looks, request, PathFollower::new(speed)));
     }
 
@@ -204,7 +210,7 @@ fn spawn(
         }
     }
     if let [from, to] = LEVEL.find('L').collect::<Vec<_>>()[..] {
-        commands.spawn((Exhibit, NavLink::two_way(from, to).with_cost(8.0)));
+        commands.spawn((Exhibit, NavLink::two_way(from, to).with_cost(15.0)));
     }
     commands.spawn((Exhibit, FlowField::to([goal])));
     Ok(())

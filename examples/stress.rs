@@ -121,10 +121,10 @@ fn build_wall(
 ) -> Vec<TilePos> {
     let start = uvec2(dice.u32(..SIDE), dice.u32(..SIDE));
     let along = if dice.bool() { UVec2::X } else { UVec2::Y };
-    let picture = if dice.u8(..3) == 0 {
-        tile::TREE
-    } else {
-        tile::WALL
+    let picture = match dice.u8(..3) {
+        0 => tile::TREE,
+        _ if along == UVec2::Y => tile::WALL_TOP,
+        _ => tile::WALL,
     };
     let tiles: Vec<TilePos> = (0..dice.u32(3..14))
         .map(|offset| TilePos::from(start + along * offset))

@@ -13,18 +13,18 @@ use bevy::{
 };
 use bevy_ecs_tilemap::prelude::*;
 use bevy_tilepath::prelude::*;
-use common::{Art, Cursor, ExamplePlugin, GOLD, PAPER, Plan, RED, Status, art, tile, unit};
+use common::{Art, Cursor, ExamplePlugin, PAPER, Plan, RED, Status, art, tile, unit};
 
 const LEVEL: Plan = Plan(&[
     "TTTTTTTTTTTT~~TTTTTTTTTTTT",
     "TT....T.....~~.....T....TT",
     "T...........==...........T",
-    "T.....o....~~~...t.......T",
-    "T.....t....~~....o.......T",
+    "T.....t....~~~...t.......T",
     "T.....o....~~....o.......T",
-    "T.C...o.....~~...t.....K.T",
-    "T.....t.....~~...o.......T",
-    "T...........~~...........T",
+    "T.....o....~~....o..t....T",
+    "T.C...o.....~~...o.....K.T",
+    "T.....o.....~~...o.......T",
+    "T.....t.....~~...t.......T",
     "T........o..~~~.......o..T",
     "T............==..........T",
     "TT...T.......~~...T.....TT",
@@ -72,7 +72,7 @@ fn main() -> AppExit {
                 spawn_monster.run_if(on_timer(Duration::from_millis(700))),
                 (|mut overlay: ResMut<DebugOverlay>| overlay.toggle_visible())
                     .run_if(input_just_pressed(KeyCode::KeyF)),
-                (build, demolish, shoot, draw_route, show_score).chain(),
+                (build, demolish, shoot, pave_route, show_score).chain(),
             )
                 .after(TilePathSystems::Follow),
         )
@@ -86,12 +86,8 @@ fn main() -> AppExit {
 }
 
 fn spawn_level(mut commands: Commands, art: Res<Art>) {
-    art::spawn_layer(&mut commands, art.tilemap(LEVEL.size(), 0.0), |position| {
-        Some(if LEVEL.at(position) == '=' {
-            tile::BRIDGE
-        } else {
-            tile::meadow(position)
-        })
+    art::spawn_layer(&mut commands, art.tilemap(LEVEL.size(), 0.0), |_| {
+        Some(tile::GRASS)
     });
     let scenery =
         art::spawn_layer(
@@ -106,16 +102,13 @@ fn spawn_level(mut commands: Commands, art: Res<Art>) {
         );
     commands.entity(scenery).insert(CollisionLayer::default());
     for (picture, position) in [(tile::CAVE, CAVE), (tile::KEEP, KEEP)] {
-        commands.spawn((
-            art.prop(picture),
-            art::centre(LEVEL.size(), position, 4.0).with_scale(Vec3::splat(4.0 / 3.0)),
-        ));
+        commands.spawn((art.prop(picture), art::centre(LEVEL.size(), position, 4.0)));
     }
     for position in LEVEL.find('t') {
         commands.spawn(tower(&art, position));
     }
     // One search serves any number of monsters, and is repaired when the map changes.
-    commands.spawn(FlowField::to([KEEP]));
+    commands.spawn(FlowField::to([KEEP]).with_profile(Profile::four_way()));
 }
 
 /// An `Obstacle` blocks the tile under it for as long as it exists.
@@ -135,18 +128,18 @@ fn spawn_monster(
     mut count: Local<usize>,
 ) {
     let kinds = [
-        (unit::SLIME, 2.0, 2.0),
-        (unit::GOBLIN, 3.5, 1.5),
-        (unit::SKELETON, 2.5, 4.0),
+        (unit::SLIME, 2.0),
+        (unit::GOBLIN, 3.0),
+        (unit::SKELETON, 5.0),
     ];
-    let (picture, speed, health) = kinds[*count % kinds.len()];
+    let (picture, health) = kinds[*count % kinds.len()];
     *count += 1;
     commands.spawn((
         Monster { health },
         art.unit(picture),
         art::centre(LEVEL.size(), CAVE, 3.0),
         PathRequest::along(*field),
-        PathFollower::new(speed),
+        PathFollower::new(2.5),
     ));
 }
 
@@ -165,10 +158,11 @@ fn build(
         return Ok(());
     };
     let is_free =
-        ![CAVE, KEEP].contains(&site.tile) && pathfinder.is_open(site, &Profile::default())?;
+        ![CAVE, KEEP].contains(&site.tile) && pathfinder.is_open(site, &Profile::four_way())?;
     // Asking leaves the map as it is.
     let mut cuts_off = |start: Location| {
-        pathfinder.would_block(&PathRequest::between(start, KEEP), [site]) == Ok(true)
+        let walk = PathRequest::between(start, KEEP).with_profile(Profile::four_way());
+        pathfinder.would_block(&walk, [site]) == Ok(true)
     };
     score.refusal = if !is_free {
         Some("Something stands there already.")
@@ -224,14 +218,25 @@ fn shoot(
     }
 }
 
-/// Reads the field from the cave to the keep.
-fn draw_route(pathfinder: Pathfinder, field: Single<Entity, With<FlowField>>, mut gizmos: Gizmos) {
-    let mut tile = CAVE;
-    while let Some(step) = pathfinder.flow_step(*field, tile) {
-        tile = step.tile;
-        if let Some(position) = pathfinder.position_of(step).filter(|_| tile != KEEP) {
-            gizmos.circle_2d(position, 1.2, GOLD);
-        }
+/// Paves the way that the field leads from the cave to the keep.
+fn pave_route(
+    pathfinder: Pathfinder,
+    field: Single<Entity, With<FlowField>>,
+    ground: Single<Entity, (With<TileStorage>, Without<CollisionLayer>)>,
+    mut tiles: Query<(&TilePos, &TilemapId, &mut TileTextureIndex)>,
+) {
+    let next = |&tile: &TilePos| Some(pathfinder.flow_step(*field, tile)?.tile);
+    let route: Vec<TilePos> = std::iter::successors(Some(CAVE), next).collect();
+    // The field is still catching up with an edit.
+    if route.last() != Some(&KEEP) {
+        return;
+    }
+    for (&position, _, mut picture) in tiles.iter_mut().filter(|(_, layer, _)| layer.0 == *ground) {
+        picture.set_if_neq(TileTextureIndex(match LEVEL.at(position) {
+            '=' => tile::BRIDGE,
+            _ if route.contains(&position) => tile::ROAD,
+            _ => tile::meadow(position),
+        }));
     }
 }
 

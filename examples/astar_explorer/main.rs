@@ -28,13 +28,13 @@ fn main() -> AppExit {
         .add_plugins(ExamplePlugin {
             title: "A* explorer",
             controls: &[
-                ("Drag", "ends or walls"),
-                ("Right drag", "swamp"),
+                ("Drag", "move the knight or the flag, or paint walls"),
+                ("Right drag", "paint swamp"),
                 ("Left/Right", "step"),
-                ("Space", "play"),
+                ("Space", "play or pause"),
                 ("R", "rewind"),
-                ("E", "end"),
-                ("D", "diagonals"),
+                ("E", "skip to the end"),
+                ("D", "four-way or eight-way"),
                 ("H", "heuristic"),
                 ("J", "jump points"),
                 ("1-5", "presets"),
@@ -83,12 +83,19 @@ enum Drag {
     Paint(Terrain),
 }
 
-fn paint(cursor: Cursor, mut puzzle: ResMut<Puzzle>, mut drag: Local<Option<Drag>>) -> Result {
+fn paint(
+    cursor: Cursor,
+    mouse: Res<ButtonInput<MouseButton>>,
+    mut puzzle: ResMut<Puzzle>,
+    mut drag: Local<Option<Drag>>,
+) -> Result {
+    if mouse.any_just_pressed([MouseButton::Left, MouseButton::Right]) {
+        *drag = None;
+    }
     let brush = |button, terrain| cursor.held(button).map(|point| (point, terrain));
     let Some((point, brush)) =
         brush(MouseButton::Left, Terrain::WALL).or(brush(MouseButton::Right, SWAMP))
     else {
-        *drag = None;
         return Ok(());
     };
     let Some(cell) = view::cell_at(&puzzle, point) else {

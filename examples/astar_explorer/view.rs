@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use bevy::prelude::*;
-use tilepath::{Cell, Cost, Terrain};
+use tilepath::{Algorithm, Cell, Cost, Terrain};
 
 use crate::{
     common::{Art, GOLD, INK, PAPER, Status, tile, unit},
@@ -103,19 +103,16 @@ pub fn show_nodes(
     old.iter()
         .for_each(|piece| commands.entity(piece).despawn());
     let mut tint = |cell, color: Color, z| {
-        // Leaves a rim of swamp in sight.
-        let side = if puzzle.grid.terrain(cell) == Some(SWAMP) {
-            CELL - 8.0
-        } else {
-            CELL - 2.0
-        };
+        // Lets swamp show through.
+        let is_swamp = puzzle.grid.terrain(cell) == Some(SWAMP);
+        let alpha = if is_swamp { 0.4 } else { 0.9 };
         let sprite = Sprite {
-            color: color.with_alpha(0.9),
+            color: color.with_alpha(alpha),
             ..default()
         };
         commands.spawn((
             NodePiece,
-            placed(sprite, side, centre(&puzzle, cell).extend(z)),
+            placed(sprite, CELL - 2.0, centre(&puzzle, cell).extend(z)),
         ));
     };
     let path = trace.outcome().and_then(|outcome| outcome.as_ref().ok());
@@ -134,7 +131,7 @@ pub fn show_nodes(
     }
     for node in trace.nodes() {
         let figures = [
-            (node.f(), 16.0, vec2(0.0, 23.0)),
+            (node.f(), 16.0, vec2(0.0, 22.0)),
             (node.g, 11.0, vec2(-15.0, -24.0)),
             (node.h, 11.0, vec2(15.0, -24.0)),
         ];
@@ -232,9 +229,13 @@ fn comparison(puzzle: &Puzzle) -> String {
     } else {
         "eight-way"
     };
+    let algorithm = match puzzle.algorithm {
+        Algorithm::Plain => "plain A*",
+        _ => "jump points",
+    };
     let mut text = format!(
-        "{}\n{moves}\n\nNodes expanded\n\n{:<10}{:^9}{:^7}\n",
-        puzzle.name, "heuristic", "plain A*", "jump"
+        "{}\n{moves}, {algorithm}\n\nNodes expanded\n\n{:<10}{:^8}{:^8}\n",
+        puzzle.name, "heuristic", "plain", "jump"
     );
     for (heuristic, name) in HEURISTICS {
         text += &format!("{name:<10}");

@@ -191,6 +191,14 @@ impl Plan {
         self.0[self.0.len() - 1 - position.y as usize].as_bytes()[position.x as usize].into()
     }
 
+    /// The picture for a `#`: a wall shows its face only where no other stands in front of it.
+    pub fn wall(self, TilePos { x, y }: TilePos) -> u32 {
+        match y.checked_sub(1).map(|y| self.at(TilePos { x, y })) {
+            Some('#') => tile::WALL_TOP,
+            _ => tile::WALL,
+        }
+    }
+
     /// The tiles that show `symbol`.
     pub fn find(self, symbol: char) -> impl Iterator<Item = TilePos> {
         cells(self.size()).filter(move |&position| self.at(position) == symbol)

@@ -8,16 +8,18 @@ use super::PAPER;
 /// A system that draws what is left of every unit's path.
 pub fn draw_routes(mut gizmos: Gizmos, space: TileSpace, units: Query<(&Transform, &PathCursor)>) {
     for (transform, cursor) in &units {
-        let mut from = transform.translation.xy();
+        let unit = transform.translation.xy();
+        let mut from = unit;
         for step in cursor.remaining() {
             let Some(to) = space.position_of(step) else {
                 break;
             };
-            gizmos.line_2d(
-                from,
-                to,
-                PAPER.with_alpha(if step.link.is_some() { 0.25 } else { 1.0 }),
-            );
+            // Gizmos cover sprites, so the line begins outside the unit's.
+            let start = from.move_towards(to, (8.0 - from.distance(unit)).max(0.0));
+            let alpha = if step.link.is_some() { 0.25 } else { 1.0 };
+            if start != to {
+                gizmos.line_2d(start, to, PAPER.with_alpha(alpha));
+            }
             from = to;
         }
         if !cursor.is_finished() {

@@ -14,6 +14,8 @@ pub(super) const ORANGE: Color = Color::srgb(1.0, 0.6, 0.1);
 pub(super) const GREEN: Color = Color::srgb(0.3, 1.0, 0.4);
 pub(super) const BLUE: Color = Color::srgb(0.3, 0.9, 1.0);
 pub(super) const VIOLET: Color = Color::srgb(0.9, 0.5, 1.0);
+/// Sets pale marks off from pale ground.
+pub(super) const SHADOW: Color = Color::srgb(0.1, 0.1, 0.15);
 
 /// The overlay's gizmo group. Set its line width or render layers in Bevy's `GizmoConfigStore`.
 #[derive(Default, Debug, Reflect, GizmoConfigGroup)]
@@ -21,6 +23,13 @@ pub(super) const VIOLET: Color = Color::srgb(0.9, 0.5, 1.0);
 pub struct TilePathGizmos;
 
 pub(super) type Pen<'w, 's> = Gizmos<'w, 's, TilePathGizmos>;
+
+/// Writes text that can be read on any ground.
+pub(super) fn label(pen: &mut Pen, center: Vec2, text: &str, height: f32) {
+    let beneath = center + vec2(0.1, -0.1) * height;
+    pen.text_2d(beneath, text, height, Vec2::ZERO, SHADOW);
+    pen.text_2d(center, text, height, Vec2::ZERO, Color::WHITE);
+}
 
 #[derive(SystemParam)]
 pub(super) struct Cameras<'w, 's> {

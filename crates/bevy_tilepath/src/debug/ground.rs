@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use bevy_ecs_tilemap::prelude::TilePos;
 use tilepath::{View, Weight, Work};
 
-use super::canvas::{BLUE, Cameras, ORANGE, Pen, RED, inset};
+use super::canvas::{BLUE, Cameras, ORANGE, Pen, RED, SHADOW, inset, label};
 use super::overlay::{DebugOverlay, DebugPart};
 use crate::map::{MapGeometry, NavAtlas, NavMaps, cell, map_id, place, tile};
 use crate::request::FlowFields;
@@ -91,13 +91,8 @@ pub(super) fn draw_costs(scenery: Scenery, mut pen: Pen) {
             pen.lineloop_2d(inset(geometry, tile, 0.8), color);
             if tiles.len() <= MAX_LABELS {
                 let figure = ((weight.as_f64() * 1000.0).round() / 1000.0).to_string();
-                pen.text_2d(
-                    geometry.center(tile),
-                    &figure,
-                    geometry.step_length() * 0.25,
-                    Vec2::ZERO,
-                    Color::WHITE,
-                );
+                let height = geometry.step_length() * 0.25;
+                label(&mut pen, geometry.center(tile), &figure, height);
             }
         }
     }
@@ -112,6 +107,7 @@ pub(super) fn draw_regions(scenery: Scenery, mut pen: Pen) {
             {
                 // The sequence starts with red, which is the walls' colour.
                 let color = Hsla::sequential_dispersed(region.wrapping_add(2));
+                pen.lineloop_2d(inset(geometry, tile, 0.26), SHADOW);
                 pen.lineloop_2d(inset(geometry, tile, 0.2), color);
             }
         }

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::canvas::{Cameras, GREEN, ORANGE, Pen, RED};
+use super::canvas::{Cameras, GREEN, ORANGE, Pen, RED, label};
 use crate::map::NavMaps;
 use crate::request::{PathCursor, PathError, PathResult, PathStep, RequestState};
 
@@ -94,14 +94,13 @@ pub(super) fn draw_failures(
         if sight.sees(at, goal, 0.0) {
             pen.line_2d(at, goal, RED);
         }
-        if sight.sees(at, at, size) {
+        if sight.sees(at, at, size * 3.0) {
             pen.circle_2d(at, size * 0.6, RED).resolution(16);
-            pen.text_2d(
-                at - Vec2::Y * size,
+            label(
+                &mut pen,
+                at - Vec2::Y * size * 0.85,
                 &name(error),
-                size * 0.4,
-                Vec2::ZERO,
-                Color::WHITE,
+                size * 0.3,
             );
         }
     }
