@@ -8,12 +8,13 @@ use super::follower::PathFollower;
 use super::motion::Motion;
 use crate::compat::{OnInsert, OnRemove};
 use crate::request::{
-    Footing, PathError, PathResult, Steered, fail, queue_in_serial_order, replan,
+    Footing, PathCursor, PathError, PathResult, Steered, fail, queue_in_serial_order, replan,
 };
 
 pub(super) fn register(app: &mut App) {
     app.add_observer(fit_footing)
         .add_observer(drop_footing)
+        .add_observer(hand_over_cursor)
         .add_observer(shake_enabled)
         .add_observer(|event: OnRemove<Steered>, world: DeferredWorld| {
             unsettle(world, event.entity)
@@ -40,6 +41,12 @@ fn drop_footing(event: OnRemove<PathFollower>, mut world: DeferredWorld) {
     }
     if let Ok(mut entity) = world.commands().get_entity(event.entity) {
         entity.try_remove::<Footing>();
+    }
+}
+
+fn hand_over_cursor(event: OnRemove<Footing>, mut world: DeferredWorld) {
+    if let Some(mut cursor) = world.get_mut::<PathCursor>(event.entity) {
+        cursor.hand_over();
     }
 }
 

@@ -128,8 +128,10 @@ impl Scene<'_, '_, '_> {
             return locator.locate(tile.into(), MapHint::default(), size);
         }
         let last_seen = locator.standing(unit).or(asker.last_seen).filter(stays);
+        // Unless a follower put it on a named start, an entity's place says nothing of its progress.
+        let is_notional = order.start.is_some() && !locator.is_follower(unit);
         let position = match (locator.position(unit), last_seen) {
-            (Ok(position), _) if order.start.is_none() || last_seen.is_none() => position,
+            (Ok(position), _) if !is_notional || last_seen.is_none() => position,
             (_, Some(tile)) => return locator.locate(tile.into(), MapHint::default(), size),
             (position, None) => position?,
         };

@@ -96,6 +96,13 @@ impl PathCursor {
         self.next = Some(index);
     }
 
+    /// Leaves the rest of the path to the game. The follower has sent the events so far.
+    pub(crate) fn hand_over(&mut self) {
+        self.announced = Some(self.reached);
+        self.end_announced = self.is_finished();
+        self.joined = false;
+    }
+
     /// Whether the events for the last waypoint reached have been sent.
     pub(crate) fn is_announced(&self) -> bool {
         self.announced == Some(self.reached)

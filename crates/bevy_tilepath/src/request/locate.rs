@@ -140,6 +140,10 @@ impl Locator<'_, '_> {
         self.units.get(unit).ok()?.0?.tile()
     }
 
+    pub fn is_follower(&self, unit: Entity) -> bool {
+        self.units.get(unit).is_ok_and(|(footing, _)| footing.is_some())
+    }
+
     /// The tiles that a crowd unit would like to keep off.
     pub fn shunned_by(&self, unit: Entity) -> &[MapTile] {
         let steered = self.units.get(unit).ok().and_then(|(_, steered)| steered);

@@ -46,7 +46,7 @@ impl PathStats {
         self.last_frame.search_time
     }
 
-    /// Bytes held by the maps' grids, views and indexes, measured every few seconds.
+    /// Bytes held by the maps' grids, views and indexes, counted a few times a second.
     pub fn memory(&self) -> usize {
         self.memory
     }

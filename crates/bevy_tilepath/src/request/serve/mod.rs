@@ -21,10 +21,14 @@ use super::ledger::Ledger;
 use super::queue::{PathClock, Queue};
 use super::stats::PathStats;
 use crate::budget::Allowance;
+use crate::map::NavAtlas;
 use crate::sets::TilePathSystems;
 
 /// Runs of the schedule between two sweeps of unused views and scratch space.
 const SWEEP_INTERVAL: u64 = 300;
+
+/// Runs of the schedule between two counts of the memory in use.
+const WEIGHING_INTERVAL: u64 = 20;
 
 /// The most threads that search at once, if the game has set it.
 #[derive(Resource, Default)]
@@ -59,12 +63,12 @@ fn serve(world: &mut World, intake: &mut SystemState<Intake>, mut server: Local<
         let threads = *server.threads.get_or_insert_with(|| thread_count(world));
         server.timed.serve(world, intake, threads);
     }
-    if world
-        .resource::<PathClock>()
-        .tick
-        .is_multiple_of(SWEEP_INTERVAL)
-    {
+    let tick = world.resource::<PathClock>().tick;
+    if tick.is_multiple_of(SWEEP_INTERVAL) {
         server.sweep(world);
+    }
+    if tick.is_multiple_of(WEIGHING_INTERVAL) || world.resource::<PathStats>().memory == 0 {
+        world.resource_mut::<PathStats>().memory = world.resource::<NavAtlas>().heap_bytes();
     }
     let pending = world.resource::<Queue>().len()
         + world.resource::<Ledger>().parked.len()

@@ -8,7 +8,6 @@ use crate::map::{self, NavAtlas};
 use crate::request::cursor::PathCursor;
 use crate::request::footing::Footing;
 use crate::request::queue::PathClock;
-use crate::request::stats::PathStats;
 
 pub(super) fn sweep_views(world: &mut World) {
     if let Err(error) = world.run_system_cached(drop_unused) {
@@ -20,7 +19,6 @@ fn drop_unused(
     cursors: Query<&PathCursor>,
     footings: Query<&Footing, Without<PathCursor>>,
     mut atlas: ResMut<NavAtlas>,
-    mut stats: ResMut<PathStats>,
 ) {
     let paths = cursors.iter().map(PathCursor::path);
     let walking = paths.map(|path| (path.end().map, path.profile()));
@@ -37,7 +35,6 @@ fn drop_unused(
         }
     }
     atlas.drop_unused_views();
-    stats.memory = atlas.heap_bytes();
 }
 
 /// The tick on which room was last made, and whether that freed anything.

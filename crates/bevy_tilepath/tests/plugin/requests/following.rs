@@ -230,6 +230,29 @@ fn a_follower_added_later_takes_up_the_path() {
 }
 
 #[test]
+fn removing_a_follower_repeats_no_event() {
+    let mut game = Game::new("S...G");
+    let unit = game.traveller();
+    game.run(9);
+    game.world().entity_mut(unit).remove::<PathFollower>();
+    game.run(3);
+    game.insert(unit, PathFollower::new(SPEED));
+    game.arrive();
+    assert_eq!(game.entered(), [1, 2, 3, 4].map(|x| at(x, 0)));
+}
+
+#[test]
+fn a_follower_that_is_thrown_off_the_map_after_a_named_start_says_so() {
+    let mut game = Game::new("S...G");
+    let unit = game.walker(at(0, 0), game.request(at(4, 0)));
+    game.run(5);
+    game.put(unit, Vec2::splat(-100.0));
+    game.run(5);
+    assert!(matches!(game.result(unit), Err(PathError::OffMap { .. })));
+    assert_eq!(game.events::<PathInvalidated>().len(), 1);
+}
+
+#[test]
 fn a_follower_is_put_on_a_named_start_and_replans_from_where_it_has_got_to() {
     let mut game = Game::new(".S...G/......");
     let unit = game.walker(at(0, 1), game.request(at(5, 0)));
