@@ -40,7 +40,7 @@ pub(crate) use registry::NavAtlas;
 pub(crate) use resolve::{NavMaps, Unresolved};
 pub use status::{MapError, MapLoading, MapStatus};
 pub use terrain::{Direction, Key, Terrain};
-pub(crate) use transforms::{WorldTransforms, world_transform};
+pub(crate) use transforms::WorldTransforms;
 #[cfg(any(feature = "tiled", feature = "ldtk"))]
 pub(crate) use {
     layer::{Fit, Rule},

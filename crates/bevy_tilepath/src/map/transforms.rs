@@ -13,23 +13,11 @@ use bevy::prelude::*;
 const MAX_DEPTH: usize = 1024;
 
 /// An entity and then its ancestors.
-pub(crate) fn lineage(
+pub(super) fn lineage(
     entity: Entity,
     parent: impl Fn(Entity) -> Option<Entity>,
 ) -> impl Iterator<Item = Entity> {
     successors(Some(entity), move |&entity| parent(entity)).take(MAX_DEPTH)
-}
-
-/// An entity's world transform, given each entity's own transform and parent.
-pub(crate) fn world_transform(
-    entity: Entity,
-    get: impl Fn(Entity) -> (Option<Transform>, Option<Entity>),
-) -> Affine3A {
-    successors(Some(get(entity)), |&(_, parent)| parent.map(&get))
-        .take(MAX_DEPTH)
-        .filter_map(|(local, _)| Some(local?.compute_affine()))
-        .reduce(|below, above| above * below)
-        .unwrap_or(Affine3A::IDENTITY)
 }
 
 /// Reads world transforms.
@@ -41,10 +29,14 @@ pub(crate) struct WorldTransforms<'w, 's> {
 impl WorldTransforms<'_, '_> {
     /// A missing `Transform` counts as the identity.
     pub(crate) fn of(&self, entity: Entity) -> Affine3A {
-        world_transform(entity, |entity| {
-            let (local, parent) = self.nodes.get(entity).unwrap_or_default();
-            (local.copied(), parent.map(ChildOf::parent))
+        let node = |entity| self.nodes.get(entity).unwrap_or_default();
+        successors(Some(node(entity)), |(_, parent)| {
+            Some(node((*parent)?.parent()))
         })
+        .take(MAX_DEPTH)
+        .filter_map(|(local, _)| Some(local?.compute_affine()))
+        .reduce(|below, above| above * below)
+        .unwrap_or(Affine3A::IDENTITY)
     }
 
     /// `None` without a `Transform`.

@@ -2,6 +2,7 @@
 
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::resource::IsResource;
+use bevy::ecs::system::SystemIdMarker;
 
 use super::*;
 
@@ -109,13 +110,13 @@ fn come_and_go(app: &mut App, rng: &mut fastrand::Rng) {
 fn despawns_in_any_order_leave_nothing_behind() {
     let mut rng = fastrand::Rng::with_seed(8);
     let mut app = app();
-    let mut level_after = |rounds| {
+    let mut entities_after = |rounds| {
         (0..rounds).for_each(|_| come_and_go(&mut app, &mut rng));
-        // Resources are entities too, and Bevy adds some when it first takes a fixed step.
-        let resources = count::<IsResource>(&mut app);
-        app.world().entities().count_spawned() as usize - resources
+        // Resources and cached systems are entities too, and appear on first use.
+        let fixtures = count::<IsResource>(&mut app) + count::<SystemIdMarker>(&mut app);
+        app.world().entities().count_spawned() as usize - fixtures
     };
-    assert_eq!(level_after(0), level_after(100));
+    assert_eq!(entities_after(0), entities_after(100));
 }
 
 #[test]
