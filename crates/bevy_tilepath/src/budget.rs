@@ -74,12 +74,6 @@ impl Allowance {
         self.work_left
     }
 
-    pub(crate) fn spend_work(&mut self, work: Work) {
-        if let Some(left) = &mut self.work_left {
-            left.0 = left.0.saturating_sub(work.0);
-        }
-    }
-
     /// Runs `job` until it returns true or the budget is spent, and says whether it finished.
     pub(crate) fn run(&mut self, mut job: impl FnMut(&mut Work) -> bool) -> bool {
         if let Some(work) = &mut self.work_left {

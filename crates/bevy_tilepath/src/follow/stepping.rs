@@ -199,6 +199,7 @@ impl WalkerItem<'_, '_> {
         if self.follower.waits_at_links() {
             self.follower.pause();
         }
+        self.footing.held_at_link = self.follower.is_paused();
         ground.commands.trigger(LinkReached {
             entity: self.entity,
             link,

@@ -50,7 +50,7 @@ fn hand_over_cursor(event: OnRemove<Footing>, mut world: DeferredWorld) {
     }
 }
 
-/// A unit that was disabled has missed the edits around it.
+/// A unit that was disabled has missed the edits around it, and any move of its map.
 fn shake_enabled(event: OnRemove<Disabled>, mut world: DeferredWorld) {
     if world.get::<Footing>(event.entity).is_some()
         && let Some(mut transform) = world.get_mut::<Transform>(event.entity)

@@ -43,9 +43,7 @@ pub(super) fn steady(
     let mut walkers = units.p1();
     in_order(&mut walkers, &mut shaken, &mut ground, |unit, ground| {
         unit.notice_move(ground);
-        if maps_moved {
-            unit.ride_map(ground);
-        }
+        unit.ride_map(ground);
         unit.check_step(ground);
     });
 }
@@ -151,7 +149,7 @@ impl WalkerItem<'_, '_> {
         }
         let own = self.follower.travel(tick);
         let carried = core::mem::take(&mut self.motion.carry);
-        let was_at_link = self.footing.at_link.is_some();
+        let was_animated = self.footing.is_animated();
         let travel = if own > 0 {
             own.saturating_add(carried)
         } else {
@@ -163,7 +161,7 @@ impl WalkerItem<'_, '_> {
         if self.motion.length > 0 {
             self.motion.speed = self.follower.pace() * self.motion.scale;
         }
-        let is_animated = was_at_link && self.footing.at_link.is_some() && left == travel;
+        let is_animated = was_animated && self.footing.is_animated() && left == travel;
         if self.footing.stride.is_some() && !is_animated && !self.is_waiting_for_map(ground) {
             self.show(ground);
         }
@@ -182,7 +180,7 @@ impl WalkerItem<'_, '_> {
         let Some(here) = self.footing.tile() else {
             return;
         };
-        if ground.is_loading(here.map) || self.footing.at_link.is_some() {
+        if ground.is_loading(here.map) || self.footing.is_animated() {
             return;
         }
         let (before, rides) = (

@@ -44,8 +44,10 @@ pub(super) struct Ground<'w, 's> {
 impl WalkerItem<'_, '_> {
     /// Finds the unit again if the game has moved it, and plans anew if it is on another tile.
     pub fn notice_move(&mut self, ground: &mut Ground) {
-        // At a link the game may play any animation.
-        if !self.motion.is_displaced(&self.transform) || self.footing.at_link.is_some() {
+        if self.footing.at_link.is_some() && self.follower.is_paused() {
+            self.footing.held_at_link = true;
+        }
+        if !self.motion.is_displaced(&self.transform) || self.footing.is_animated() {
             return;
         }
         let (before, was_shown) = (self.footing.stride, self.motion.shown.is_some());
@@ -67,6 +69,7 @@ impl WalkerItem<'_, '_> {
             (None, _) => was_shown && self.cursor.is_none() && self.result.is_some(),
         };
         if has_left {
+            self.footing.at_link = None;
             self.footing.entered = now.map(|stance| stance.at);
             self.lose_path(ground);
         }
@@ -80,7 +83,9 @@ impl WalkerItem<'_, '_> {
         self.footing.stride = stance.map(|at| Stride { from: at, to: at });
         self.motion.stop();
         (self.motion.from, self.motion.to) = (position, position);
-        self.motion.shown = Some(self.transform.translation.truncate());
+        // The ends always follow from the stance, so that working them out again changes nothing.
+        self.place_stride(ground);
+        self.motion.accept(&self.transform);
         stance
     }
 

@@ -28,6 +28,8 @@ pub(crate) struct Footing {
     /// The link at whose entrance the unit is waiting.
     #[entities]
     pub(crate) at_link: Option<Entity>,
+    /// It has been paused there, so the game may be playing an animation that moves it.
+    pub(crate) held_at_link: bool,
     /// The tile that the unit stands on or is entering is a wall, and a way out is to be sought.
     pub(crate) buried: bool,
 }
@@ -66,6 +68,10 @@ impl Stance {
 }
 
 impl Footing {
+    pub fn is_animated(&self) -> bool {
+        self.at_link.is_some() && self.held_at_link
+    }
+
     /// The tile that the unit stands on or is entering.
     pub fn tile(&self) -> Option<MapTile> {
         self.stride.map(|stride| stride.to.at)

@@ -9,7 +9,7 @@ use super::footing::{Footing, Steered};
 use super::goal::Goal;
 use super::location::{Location, MapTile};
 use super::question::Targets;
-use crate::map::{NavMaps, WorldTransforms};
+use crate::map::{NavMaps, Unresolved, WorldTransforms};
 
 #[derive(SystemParam)]
 pub(super) struct Locator<'w, 's> {
@@ -28,6 +28,22 @@ pub(super) struct MapHint {
     pub assumed: Option<Entity>,
 }
 
+/// The ready map that is meant.
+pub(super) fn find_map(
+    maps: &NavMaps,
+    named: Option<Entity>,
+    position: Option<Vec2>,
+    unit: Option<Entity>,
+) -> Result<Entity, PathError> {
+    let is_off_all = |position| maps.iter().all(|(_, map)| map.tile_at(position).is_none());
+    match (maps.resolve(named, position, unit), position) {
+        (Err(Unresolved::SeveralMaps), Some(position)) if is_off_all(position) => {
+            Err(PathError::OffMap { position })
+        }
+        (map, _) => map.map_err(PathError::of_map),
+    }
+}
+
 impl Locator<'_, '_> {
     pub fn map(
         &self,
@@ -35,8 +51,7 @@ impl Locator<'_, '_> {
         position: Option<Vec2>,
         unit: Option<Entity>,
     ) -> Result<Entity, PathError> {
-        let map = self.maps.resolve(named, position, unit);
-        map.map_err(PathError::of_map)
+        find_map(&self.maps, named, position, unit)
     }
 
     /// The tile of a unit of this size that stands at `location`.
@@ -141,7 +156,9 @@ impl Locator<'_, '_> {
     }
 
     pub fn is_follower(&self, unit: Entity) -> bool {
-        self.units.get(unit).is_ok_and(|(footing, _)| footing.is_some())
+        self.units
+            .get(unit)
+            .is_ok_and(|(footing, _)| footing.is_some())
     }
 
     /// The tiles that a crowd unit would like to keep off.

@@ -7,6 +7,7 @@ use bevy::window::{PrimaryWindow, Window};
 use bevy_ecs_tilemap::prelude::TilePos;
 
 use super::error::PathError;
+use super::locate::find_map;
 use super::location::MapTile;
 use super::path::PathStep;
 use crate::map::{MapGeometry, NavMaps};
@@ -119,8 +120,7 @@ impl TileSpace<'_, '_> {
     }
 
     fn find(&self, named: Option<Entity>, position: Vec2) -> Result<MapTile, PathError> {
-        let map = self.maps.resolve(named, Some(position), None);
-        let map = map.map_err(PathError::of_map)?;
+        let map = find_map(&self.maps, named, Some(position), None)?;
         let tile = self.geometry(map).and_then(|map| map.tile_at(position));
         Ok(MapTile::new(
             map,

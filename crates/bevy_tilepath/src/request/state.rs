@@ -28,7 +28,6 @@ pub struct RequestState {
     pub(super) order: Option<Arc<Order>>,
     /// Counts entities in the order of their first request, from 1. It breaks ties in the queue.
     pub(super) serial: u64,
-    pub(super) answers: u64,
     /// Grows whenever a search under way would answer the wrong question.
     pub(super) edition: u64,
     pub(super) ticket: Option<Ticket>,
@@ -107,11 +106,6 @@ impl RequestState {
         question.map_or(&[], |question| &question.targets.tiles)
     }
 
-    /// Grows with each new result.
-    pub(crate) fn answers(&self) -> u64 {
-        self.answers
-    }
-
     /// The unit's place in an order that survives a save.
     pub(crate) fn serial(&self) -> u64 {
         self.serial
@@ -138,7 +132,6 @@ impl RequestState {
             ticket: self.ticket.take().filter(|_| order.is_some()),
             order,
             serial: self.serial,
-            answers: self.answers,
             edition: self.edition,
             last_seen: self.last_seen,
             ..default()

@@ -157,10 +157,7 @@ pub(super) fn deliver(
     state.home = question.as_ref().map(|asked| asked.home).or(state.home);
     state.question = question;
     state.underway |= follows && answer.is_ok();
-    if is_news {
-        state.answers += 1;
-        state.arrived = false;
-    }
+    state.arrived &= !is_news;
     let goal = state.goal_index;
     world.resource_mut::<Ledger>().hopefuls_stale |= overtaken;
     if !is_news {

@@ -104,6 +104,13 @@ fn with_several_maps_a_question_names_one_and_a_unit_uses_the_one_under_it() {
     let unit = game.walker(at(10, 0), PathRequest::to(at(2, 0)));
     game.arrive();
     assert_eq!(game.tile(unit), at(12, 0));
+    let between_maps = game.walker(at(6, 0), PathRequest::to(at(2, 0)));
+    game.run(1);
+    let position = center(at(6, 0));
+    assert_eq!(
+        game.result(between_maps),
+        Err(PathError::OffMap { position })
+    );
     let not_a_map = game.ask(game.request(at(2, 0)).on_map(unit));
     assert_eq!(not_a_map, Err(PathError::NotAMap { entity: unit }));
 }

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
 use bevy_ecs_tilemap::prelude::*;
@@ -181,6 +182,19 @@ fn a_walker_rides_a_moving_map() {
         !game.events::<Arrived>().is_empty()
     });
     assert_eq!((frames, game.events::<PathFound>().len()), (16, 1));
+}
+
+#[test]
+fn a_unit_that_was_disabled_finds_its_map_where_it_now_is() {
+    let mut game = Game::new("SG");
+    let unit = game.traveller();
+    game.arrive();
+    game.insert(unit, Disabled);
+    game.put(game.map, Vec2::new(0.0, 50.0));
+    game.run(2);
+    game.world().entity_mut(unit).remove::<Disabled>();
+    game.run(1);
+    assert_eq!(game.position(unit), Vec2::new(TILE, 50.0));
 }
 
 #[test]

@@ -53,6 +53,17 @@ fn a_unit_waits_at_a_link_while_the_game_animates_it() {
 }
 
 #[test]
+fn a_unit_knocked_away_from_a_link_does_not_take_it() {
+    let mut game = Game::new("..S#G");
+    game.spawn(NavLink::one_way(at(2, 0), at(4, 0)));
+    let unit = game.traveller();
+    game.run(1);
+    game.put(unit, center(at(0, 0)));
+    game.arrive();
+    assert_eq!(game.entered(), [at(1, 0), at(2, 0), at(4, 0)]);
+}
+
+#[test]
 fn a_despawned_link_fails_the_paths_through_it() {
     let mut game = Game::new("S..#G");
     let link = game.spawn(NavLink::two_way(at(2, 0), at(4, 0)));

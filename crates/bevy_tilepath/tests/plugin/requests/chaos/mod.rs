@@ -83,7 +83,11 @@ impl Chaos {
                 return promises::check_at_rest(&mut self.game);
             }
         }
-        panic!("{:#?} never ended", promises::unfinished(&mut self.game));
+        let stuck = promises::unfinished(&mut self.game).unwrap();
+        panic!(
+            "{stuck} is stuck: {}",
+            promises::describe(&self.game, stuck)
+        );
     }
 }
 

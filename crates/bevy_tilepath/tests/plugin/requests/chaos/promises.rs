@@ -134,7 +134,7 @@ fn is_restless(request: &PathRequest) -> bool {
 }
 
 /// A unit that is still waiting or walking.
-pub fn unfinished(game: &mut Game) -> Option<String> {
+pub fn unfinished(game: &mut Game) -> Option<Entity> {
     let world = game.world();
     let mut units = world.query::<(
         Entity,
@@ -148,7 +148,16 @@ pub fn unfinished(game: &mut Game) -> Option<String> {
         let is_walking = walk.is_some_and(|(cursor, ..)| !cursor.is_finished());
         !is_restless(request) && (!is_answered || state.waiting().is_some() || is_walking)
     });
-    unit.map(|unit| format!("{unit:?}"))
+    unit.map(|(unit, ..)| unit)
+}
+
+/// The unit's components, private ones included.
+pub fn describe(game: &Game, unit: Entity) -> String {
+    let world = game.app.world();
+    let registry = world.resource::<AppTypeRegistry>().read();
+    let components = registry.iter_with_data::<ReflectComponent>();
+    let components = components.filter_map(|(_, it)| it.reflect(world.entity(unit)));
+    components.map(|it| format!("\n{it:?}")).collect()
 }
 
 /// Each walker stands at the end of its path.
@@ -164,7 +173,8 @@ pub fn check_at_rest(game: &mut Game) {
         let position = game.position(unit);
         assert!(
             position.distance(expected) < 0.1,
-            "{unit} is at {position}, not {expected}"
+            "{unit} is at {position}, not {expected}: {}",
+            describe(game, unit)
         );
     }
 }
