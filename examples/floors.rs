@@ -170,8 +170,8 @@ fn spawn_house(mut commands: Commands, art: Res<Art>, assets: Res<AssetServer>) 
     );
 
     for (name, at) in [
-        ("Downstairs", vec2(-250.0, 5.0)),
-        ("Upstairs", vec2(250.0, -5.0)),
+        ("Downstairs", vec2(-255.0, 15.0)),
+        ("Upstairs", vec2(255.0, -15.0)),
     ] {
         // At half scale, one pixel of the font is one of the screen.
         let place = Transform::from_translation(at.extend(0.0)).with_scale(Vec3::splat(0.5));

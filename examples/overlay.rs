@@ -1,6 +1,6 @@
 //! Every part of the debug overlay, on every type of tilemap.
 //!
-//! The knight patrols through a door, the ranger can only get close to the island, and the slime's
+//! The knight patrols through a door, the resting ranger has a partial path towards the island, and the slime's
 //! request to go there fails.
 //!
 //! - Tab: the next map type
@@ -19,11 +19,11 @@ const LEVEL: Plan = Plan(&[
     ".K...~.,,,,.G.",
     ".....~..,,....",
     "..:::D:::::...",
-    ".L...~........",
-    ".....~.S..~~~~",
+    ".....~.S......",
+    ".....~....~~~~",
     ".R...>....~I.~",
     "..__.~....~~~~",
-    ".....~..L.....",
+    ".L...~..L.....",
 ]);
 const ROAD: Terrain = Terrain(1);
 const SWAMP: Terrain = Terrain(2);
@@ -186,7 +186,13 @@ fn spawn(
             art.unit(picture),
             Transform::from_translation(start).with_scale(Vec3::splat(1.5)),
         );
-        commands.spawn((Exhibit, looks, request, PathFollower::new(speed)));
+        commands.spawn((
+            Exhibit,
+            looks,
+            request,
+            PathFollower::new(speed),
+            Occupant::default(),
+        ));
     }
 
     let layer = art::spawn_layer(&mut commands, map, |tile| match LEVEL.at(tile) {

@@ -6,9 +6,17 @@ use bevy_tilepath::prelude::*;
 use super::PAPER;
 
 /// A system that draws what is left of every unit's path.
-pub fn draw_routes(mut gizmos: Gizmos, space: TileSpace, units: Query<(&Transform, &PathCursor)>) {
-    for (transform, cursor) in &units {
-        let unit = transform.translation.xy();
+pub fn draw_routes(
+    mut gizmos: Gizmos,
+    space: TileSpace,
+    units: Query<(&Transform, Option<&ChildOf>, &PathCursor)>,
+    parents: Query<&GlobalTransform>,
+) {
+    for (transform, child_of, cursor) in &units {
+        // The unit's own `GlobalTransform` is a frame old.
+        let parent = child_of.and_then(|child_of| parents.get(child_of.parent()).ok());
+        let parent = parent.unwrap_or(&GlobalTransform::IDENTITY);
+        let unit = parent.transform_point(transform.translation).xy();
         let mut from = unit;
         for step in cursor.remaining() {
             let Some(to) = space.position_of(step) else {

@@ -91,8 +91,10 @@ pub(super) fn draw_costs(scenery: Scenery, mut pen: Pen) {
             pen.lineloop_2d(inset(geometry, tile, 0.8), color);
             if tiles.len() <= MAX_LABELS {
                 let figure = ((weight.as_f64() * 1000.0).round() / 1000.0).to_string();
-                let height = geometry.step_length() * 0.25;
-                label(&mut pen, geometry.center(tile), &figure, height);
+                let height = geometry.step_length() * 0.2;
+                // Clear of the paths, which run through the centre.
+                let below = geometry.center(tile) - Vec2::Y * height * 0.9;
+                label(&mut pen, below, &figure, height);
             }
         }
     }

@@ -45,6 +45,7 @@ impl Plugin for TilePathDebugPlugin {
                 ground::draw_flow_fields.run_if(showing(DebugPart::FlowFields)),
                 structures::draw_edges.run_if(showing(DebugPart::Edges)),
                 structures::draw_links.run_if(showing(DebugPart::Links)),
+                units::draw_occupancy.run_if(showing(DebugPart::Occupancy)),
                 units::draw_paths.run_if(showing(DebugPart::Paths)),
                 units::draw_goals.run_if(showing(DebugPart::Goals)),
                 units::draw_failures.run_if(showing(DebugPart::Failures)),

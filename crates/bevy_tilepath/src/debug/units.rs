@@ -1,9 +1,10 @@
-//! Paths, goals and failed requests.
+//! Paths, goals, occupied tiles and failed requests.
 
 use bevy::prelude::*;
 
-use super::canvas::{Cameras, GREEN, ORANGE, Pen, RED, label};
-use crate::map::NavMaps;
+use super::canvas::{Cameras, GREEN, ORANGE, Pen, RED, VIOLET, inset, label};
+use crate::crowd::Membership;
+use crate::map::{NavAtlas, NavMaps};
 use crate::request::{PathCursor, PathError, PathResult, PathStep, RequestState};
 
 /// The size of a tile, for marking a failure where there is no map to take it from.
@@ -64,6 +65,25 @@ pub(super) fn draw_goals(
         let (center, radius) = (geometry.center(goal.tile), geometry.step_length() * 0.35);
         if sight.sees(center, center, radius) {
             pen.circle_2d(center, radius, GREEN).resolution(12);
+        }
+    }
+}
+
+pub(super) fn draw_occupancy(
+    occupants: Query<&Membership>,
+    atlas: Res<NavAtlas>,
+    maps: NavMaps,
+    cameras: Cameras,
+    mut pen: Pen,
+) {
+    let sight = cameras.sight();
+    for held in occupants.iter().flat_map(|unit| unit.held_tiles(&atlas)) {
+        let Some(geometry) = maps.geometry(held.map) else {
+            continue;
+        };
+        let center = geometry.center(held.tile);
+        if sight.sees(center, center, geometry.step_length()) {
+            pen.lineloop_2d(inset(geometry, held.tile, 0.95), VIOLET);
         }
     }
 }

@@ -3,6 +3,8 @@
 mod common;
 mod crowds;
 mod maps;
+#[cfg(feature = "debug")]
+mod overlay;
 mod requests;
 #[cfg(feature = "serde")]
 mod saves;
