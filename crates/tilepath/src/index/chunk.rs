@@ -1,6 +1,6 @@
 //! Connectivity within one square of the map, and across its border.
 
-use crate::map::{Cell, Layout, Point};
+use crate::map::{Cell, Layout, Point, Topology};
 use crate::profile::View;
 
 /// Cells along a chunk's side.
@@ -82,12 +82,17 @@ impl Tiling {
     pub fn find_joins(self, chunk: u32, view: &View, labels: &[u16], joins: &mut Vec<Join>) {
         let layout = &view.layout;
         joins.clear();
+        // A staggered step spans two rows.
+        let depth = if layout.topology == Topology::Staggered {
+            2
+        } else {
+            1
+        };
+        let is_inner = |at: u32| (depth..SIDE - depth).contains(&(at % SIDE));
         self.cells(chunk, layout).for_each(|cell| {
             let point = layout.topology.point(cell);
             let index = layout.index(point);
             let spot = view.spot(index);
-            // A staggered step spans two rows.
-            let is_inner = |at: u32| (2..SIDE - 2).contains(&(at % SIDE));
             if is_inner(cell.x) && is_inner(cell.y) && !spot.is_uneven() {
                 return;
             }

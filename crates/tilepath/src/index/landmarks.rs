@@ -1,42 +1,29 @@
-//! Measuring landmark distances in slices, and mending them after edits.
+//! Keeping landmark distances a true lower bound while the map changes.
 //!
-//! Both are one process: a lane spreads from its frontier until no step breaks its bound.
-//! A lane with a frontier is not used, so searches stay exact throughout.
+//! A new wall leaves them valid. A new or cheaper step is mended by spreading from it, and a lane
+//! that is still being mended is not used, so searches stay exact throughout.
 
-use std::collections::BTreeMap;
-
+use super::draft::{BLOCK_WORK, Draft};
+use super::frontier::{Frontier, SPREAD_WORK, ties};
 use super::lanes::{Bearings, LANES, Span, Table};
 use super::regions::Regions;
-use crate::cost::{STRAIGHT, Weight};
-use crate::map::{Direction, Directions, Point};
+use crate::cost::Weight;
+use crate::map::{BLOCK, Point};
 use crate::profile::View;
-use crate::queue::Queue;
 use crate::work::Work;
 
-/// The work of spreading from one cell.
-const SPREAD_WORK: u64 = 2;
 /// The work that an edit may spend on each lane at once, which mends all but real shortcuts.
-const MEND_AT_ONCE: Work = Work(64);
-/// A smaller region is searched faster than it is measured.
-const LEAST_REGION: u32 = 8;
+const MEND_AT_ONCE: Work = Work(32 * MEND_WORK);
+/// The work of mending one cell, which misses the cache where measuring it did not.
+const MEND_WORK: u64 = 3;
 /// Finer units would leave 31 bits too short for the walks on a large map.
 const FINEST_UNIT: Weight = Weight(50);
 
 #[derive(Clone, Debug, Default)]
 struct Lane {
-    /// Cells to spread from, nearest first.
-    frontier: Queue<(i32, Point)>,
-    /// The count of edits when it was placed.
+    frontier: Frontier,
+    /// The count of edits when it was finished.
     placed_at: Option<u64>,
-}
-
-/// A pass over the map that clears one lane and finds each region's remotest cell.
-#[derive(Clone, Debug)]
-struct Survey {
-    lane: usize,
-    row: u32,
-    /// By region: its size, and its remotest cell.
-    remotest: BTreeMap<u32, (u32, (u128, Point))>,
 }
 
 /// Distances from a few remote cells, which bound the distance between any two (ALT).
@@ -45,10 +32,11 @@ pub(crate) struct Landmarks {
     table: Table,
     /// Distances are lengths times multiples of this weight.
     unit: Weight,
-    lanes: [Lane; LANES],
+    /// Empty until there is a table.
+    lanes: Vec<Lane>,
     /// One bit for each lane that is placed and has no frontier.
     usable: u32,
-    survey: Option<Survey>,
+    draft: Option<Box<Draft>>,
     edits: u64,
 }
 
@@ -60,7 +48,8 @@ impl Landmarks {
 
     /// The work of measuring one lane.
     pub fn lane_work(view: &View) -> u64 {
-        SPREAD_WORK * u64::from(view.open_cells()) + view.layout.len as u64 / 4
+        SPREAD_WORK * u64::from(view.open_cells())
+            + 2 * BLOCK_WORK * (view.layout.slots / BLOCK) as u64
     }
 
     pub fn unit(&self) -> Weight {
@@ -90,166 +79,115 @@ impl Landmarks {
     /// Takes in one edit, which gave the cells at `eased` new or cheaper steps.
     pub fn absorb(&mut self, view: &View, eased: impl Iterator<Item = Point>) {
         self.edits += 1;
-        if self.table.rows().is_empty() {
+        if self.lanes.is_empty() {
             return;
         }
-        let (was_usable, surveyed) = (self.usable, self.survey.as_ref().map(|survey| survey.lane));
+        let was_usable = self.usable;
         for point in eased {
-            let index = view.layout.index(point);
-            for way in ties(view, index) {
-                let (other, distance) = (point + way.step(), self.distance(view, index, way));
-                let [here, there] =
-                    [point, other].map(|at| self.table.rows()[view.layout.slot(at)]);
-                for lane in (0..LANES).filter(|&lane| Some(lane) != surveyed) {
-                    if here[lane] - distance > there[lane] {
-                        self.raise(lane, view, other, here[lane] - distance);
-                    } else if there[lane] - distance > here[lane] {
-                        self.raise(lane, view, point, there[lane] - distance);
-                    }
-                }
+            self.ease(view, point);
+            if let Some(draft) = &mut self.draft {
+                draft.eased.push(point);
             }
         }
+        // A draft that searches have stopped paying for must not collect edits for ever.
+        let is_outrun =
+            |draft: &mut Box<Draft>| draft.eased.len() as u64 > 8 * edits_that_wear(view);
+        if let Some(draft) = self.draft.take_if(is_outrun) {
+            self.lanes[draft.lane] = Lane::default();
+        }
         for lane in (0..LANES).filter(|lane| was_usable >> lane & 1 == 1) {
-            self.spread(lane, view, &mut { MEND_AT_ONCE });
+            self.mend(lane, view, &mut { MEND_AT_ONCE });
         }
     }
 
     /// Carries on with the lanes that were begun, and says whether all are finished.
     pub fn finish_lanes(&mut self, view: &View, regions: &Regions, work: &mut Work) -> bool {
-        for lane in 0..LANES {
-            self.spread(lane, view, work);
-        }
-        while self.survey.is_some() && !work.is_spent() {
-            if let Some(placed) = self.survey_row(view, regions, work) {
-                self.spread(placed, view, work);
+        (0..self.lanes.len()).for_each(|lane| self.mend(lane, view, work));
+        if let Some(mut draft) = self.draft.take() {
+            let is_copied = draft.advance(view, regions, self.unit, &mut self.table, work);
+            while is_copied
+                && !work.is_spent()
+                && let Some(point) = draft.eased.pop()
+            {
+                self.ease_lane(draft.lane, view, point);
+                work.spend(MEND_WORK);
+            }
+            if is_copied && draft.eased.is_empty() {
+                self.lanes[draft.lane].placed_at = Some(self.edits);
+                self.mend(draft.lane, view, work);
+            } else {
+                self.draft = Some(draft);
             }
         }
-        self.survey.is_none() && self.lanes.iter().all(|lane| lane.frontier.is_empty())
+        self.draft.is_none() && self.lanes.iter().all(|lane| lane.frontier.is_empty())
     }
 
     /// Begins a lane that is missing, or that edits have worn loose; says whether there was one.
     pub fn begin_lane(&mut self, view: &View) -> bool {
-        let worn_before = self
-            .edits
-            .checked_sub(u64::from(view.open_cells()) / 64 + 16);
-        let oldest = (0..LANES).min_by_key(|&lane| self.lanes[lane].placed_at);
-        let Some(lane) = oldest.filter(|&lane| self.lanes[lane].placed_at <= worn_before) else {
+        let worn_before = self.edits.checked_sub(edits_that_wear(view));
+        let placed_at = |lane: usize| self.lanes.get(lane).and_then(|lane| lane.placed_at);
+        let oldest = (0..LANES).min_by_key(|&lane| placed_at(lane));
+        let Some(lane) = oldest.filter(|&lane| placed_at(lane) <= worn_before) else {
             return false;
         };
         let unit = view
             .weights_in_use()
             .fold(0, |unit, weight| gcd(unit, weight.0));
         let unit = Weight(unit).max(FINEST_UNIT.min(view.cheapest));
-        if self.table.rows().is_empty() || unit != self.unit {
+        if self.lanes.is_empty() || unit != self.unit {
             *self = Self {
                 table: Table::new(view.layout.slots),
                 unit,
+                lanes: vec![Lane::default(); LANES],
                 ..Self::default()
             };
         }
         self.lanes[lane] = Lane::default();
         self.usable &= !(1 << lane);
-        self.survey = Some(Survey {
-            lane,
-            row: 0,
-            remotest: BTreeMap::new(),
-        });
+        self.draft = Some(Box::new(Draft::new(lane, view)));
         true
     }
 
-    /// Returns the lane once the last row has placed it.
-    fn survey_row(&mut self, view: &View, regions: &Regions, work: &mut Work) -> Option<usize> {
-        let (survey, layout) = (self.survey.as_mut()?, &view.layout);
-        for point in layout.row(survey.row) {
-            let index = layout.index(point);
-            let bearings = &mut self.table.rows_mut()[layout.slot(point)];
-            // Writing only what differs leaves the pages under solid rock untouched.
-            if bearings[survey.lane] != 0 {
-                bearings[survey.lane] = 0;
+    fn ease(&mut self, view: &View, point: Point) {
+        for lane in 0..LANES {
+            if self.lanes[lane].placed_at.is_some() {
+                self.ease_lane(lane, view, point);
             }
-            if let Some(region) = regions.of(layout.topology.cell_on_map(point), index) {
-                let cell = (remoteness(bearings), point);
-                let (size, remotest) = survey.remotest.entry(region).or_insert((0, cell));
-                *size += 1;
-                *remotest = cell.max(*remotest);
-            }
-        }
-        work.spend(u64::from(layout.width).div_ceil(4));
-        survey.row += 1;
-        let Survey { lane, remotest, .. } =
-            self.survey.take_if(|survey| survey.row == layout.height)?;
-        self.lanes[lane].placed_at = Some(self.edits);
-        for (_, (_, point)) in remotest
-            .into_values()
-            .filter(|&(size, _)| size >= LEAST_REGION)
-        {
-            self.raise(lane, view, point, i32::MAX);
-        }
-        Some(lane)
-    }
-
-    fn spread(&mut self, lane: usize, view: &View, work: &mut Work) {
-        while !work.is_spent()
-            && let Some((nearness, point)) = self.lanes[lane].frontier.pop()
-        {
-            if self.table.rows()[view.layout.slot(point)][lane] == nearness {
-                let index = view.layout.index(point);
-                for way in ties(view, index) {
-                    let beyond = nearness - self.distance(view, index, way);
-                    self.raise(lane, view, point + way.step(), beyond);
-                }
-                work.spend(SPREAD_WORK);
-            }
-        }
-        if self.lanes[lane].placed_at.is_some() && self.lanes[lane].frontier.is_empty() {
-            self.lanes[lane].frontier.clear();
-            self.usable |= 1 << lane;
         }
     }
 
-    #[inline(always)]
-    fn raise(&mut self, lane: usize, view: &View, point: Point, nearness: i32) {
-        let known = &mut self.table.rows_mut()[view.layout.slot(point)][lane];
-        if nearness > *known {
-            *known = nearness;
-            // Cells less than a step apart in distance cannot better each other, so need no order.
-            let steps = i32::MAX.abs_diff(nearness) / STRAIGHT;
-            self.lanes[lane]
-                .frontier
-                .push(steps.into(), (nearness, point));
-            self.usable &= !(1 << lane);
+    /// Restores the bound across each step from or to `point`, and notes where to spread from.
+    fn ease_lane(&mut self, lane: usize, view: &View, point: Point) {
+        let (rows, frontier) = (self.table.rows_mut(), &mut self.lanes[lane].frontier);
+        let own = view.layout.slot(point);
+        for (next, distance) in ties(view, self.unit, point) {
+            let other = view.layout.slot(next);
+            let (here, there) = (rows[own][lane], rows[other][lane]);
+            frontier.raise(&mut rows[other][lane], next, here - distance);
+            frontier.raise(&mut rows[own][lane], point, there - distance);
         }
     }
 
-    /// The cost of a step in the cheaper of its two directions, rounded down to the unit.
-    #[inline]
-    fn distance(&self, view: &View, index: usize, way: Direction) -> i32 {
-        let weight = view
-            .weight_at(index)
-            .min(view.weight_at(view.layout.beside(index, way)));
-        let units = if weight == self.unit {
-            1
-        } else {
-            weight.0 / self.unit.0
+    fn mend(&mut self, lane: usize, view: &View, work: &mut Work) {
+        let Lane {
+            frontier,
+            placed_at: Some(_),
+        } = &mut self.lanes[lane]
+        else {
+            return;
         };
-        i32::try_from(units.saturating_mul(view.movement.length(way))).unwrap_or(i32::MAX)
+        let granted = work.0.div_ceil(MEND_WORK);
+        let (values, mut cells) = (self.table.rows_mut().as_flattened_mut(), Work(granted));
+        let position_of = |point| view.layout.slot(point) * LANES + lane;
+        frontier.spread(view, self.unit, values, position_of, &mut cells);
+        work.spend((granted - cells.0).saturating_mul(MEND_WORK));
+        self.usable = self.usable & !(1 << lane) | u32::from(frontier.is_empty()) << lane;
     }
 }
 
-/// How much a landmark here would add: it should be far from its nearest fellow, and above all on
-/// the rim, since a landmark bounds only the walks that lead away from it or towards it.
-fn remoteness(bearings: &Bearings) -> u128 {
-    let steps = |nearness: i32| u64::from(i32::MAX.abs_diff(nearness) / STRAIGHT);
-    let nearest = bearings.iter().copied().fold(0, i32::max);
-    let known = |&nearness: &i32| if nearness == 0 { i32::MAX } else { nearness };
-    let farthest = bearings.iter().map(known).fold(i32::MAX, i32::min);
-    u128::from(steps(nearest) * steps(farthest)) * u128::from(steps(farthest).pow(3))
-}
-
-/// The directions of the steps from or to a cell.
-#[inline]
-fn ties(view: &View, index: usize) -> Directions {
-    view.spot(index).moves | view.sources(index)
+/// After this many edits a lane is still a bound, but loose enough to measure again.
+fn edits_that_wear(view: &View) -> u64 {
+    u64::from(view.open_cells()) / 64 + 16
 }
 
 fn gcd(a: u32, b: u32) -> u32 {

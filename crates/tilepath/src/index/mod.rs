@@ -1,6 +1,8 @@
 //! Derived data that makes search faster, and never changes what an answer costs.
 
 mod chunk;
+mod draft;
+mod frontier;
 mod harmless;
 mod landmarks;
 mod lanes;

@@ -91,6 +91,7 @@ pub(crate) struct Directions(pub u8);
 
 impl Directions {
     pub const NONE: Self = Self(0);
+    pub const ALL: Self = Self(u8::MAX);
 
     #[inline]
     pub const fn only(way: Direction) -> Self {

@@ -93,6 +93,19 @@ impl Layout {
         index.wrapping_add_signed(self.offsets[way as usize] as isize)
     }
 
+    /// The cells of one block, each with its slot.
+    #[inline]
+    pub fn block(&self, block: usize) -> impl Iterator<Item = (usize, Cell)> {
+        let (left, bottom) = (
+            block as u32 % self.blocks_across * 8,
+            block as u32 / self.blocks_across * 8,
+        );
+        let cells = (0..BLOCK as u32).map(move |at| Cell::new(left + at % 8, bottom + at / 8));
+        (block * BLOCK..)
+            .zip(cells)
+            .filter(|&(_, cell)| self.contains(cell))
+    }
+
     /// The points of one row of cells.
     pub fn row(&self, y: u32) -> impl Iterator<Item = Point> + use<> {
         let topology = self.topology;
