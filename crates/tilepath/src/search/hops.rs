@@ -9,10 +9,10 @@ use crate::map::Point;
 use crate::route::{PathError, Request};
 use crate::store::Store;
 
-/// The links between two maps are bounded as at most this many bundles.
-const MOST_BUNDLES_A_PAIR: usize = 8;
-/// With many pairs of maps, each gets fewer.
+/// Moves by link are bounded as about this many bundles, shared among the pairs of maps.
 const MOST_BUNDLES: usize = 64;
+/// A pair with too many moves to bound singly most likely has a seam, which a few bundles bound well.
+const BUNDLES_A_SEAM: usize = 8;
 
 /// One move by link.
 #[derive(Clone, Copy, Debug)]
@@ -127,7 +127,7 @@ impl Hops {
             return Ok(0);
         }
         self.bundle(store, request, stages)?;
-        let work = self.bundles.len().pow(2) as u64 / 32;
+        let work = self.bundles.len().pow(2) as u64 / 16;
         while let Some(nearest) =
             (0..self.bundles.len()).min_by_key(|&at| self.bundles[at].entrances.beyond)
         {
@@ -164,7 +164,7 @@ impl Hops {
     ) -> Result<(), PathError> {
         self.bundles.clear();
         let pairs = self.hops.chunk_by(|a, b| a.stages == b.stages);
-        let per_pair = (MOST_BUNDLES / pairs.clone().count()).clamp(1, MOST_BUNDLES_A_PAIR);
+        let share = (MOST_BUNDLES / pairs.clone().count()).max(1);
         for pair in pairs {
             let from = Scene::new(store, request, stages, pair[0].stages.0)?;
             let to = Scene::new(store, request, stages, pair[0].stages.1)?;
@@ -174,7 +174,12 @@ impl Hops {
                 exits: to.beacon(hop.exit),
                 cost: hop.cost,
             };
-            for hops in pair.chunks(pair.len().div_ceil(per_pair)) {
+            let bundles = if pair.len() <= share {
+                share
+            } else {
+                share.min(BUNDLES_A_SEAM)
+            };
+            for hops in pair.chunks(pair.len().div_ceil(bundles)) {
                 let mut bundle = alone(&hops[0]);
                 for other in hops[1..].iter().map(alone) {
                     bundle.entrances.include(&other.entrances);
