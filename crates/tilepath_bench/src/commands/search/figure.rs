@@ -10,6 +10,7 @@ const SEED: u64 = 1;
 /// Weighted ground is laid in squares of this side, each with its own cost.
 const PATCH_SIDE: u32 = 16;
 const DEAREST_PATCH: u8 = 5;
+const SCATTERED_CELLS: usize = 50;
 /// The peer floods the map for each sealed goal, so only one query in this many is run.
 const SEALED_SHARE: usize = 10;
 
@@ -23,6 +24,8 @@ pub enum Figure {
     FourWay,
     /// The whole map is tiled with patches that cost 1 to 5.
     Weighted,
+    /// Fifty scattered cells cost 5.
+    Scattered,
     /// The same walls on hexagons.
     Hex,
     /// Each goal is ringed with walls.
@@ -39,6 +42,7 @@ impl Figure {
             Self::AfterEdit => "speedup_after_edit",
             Self::FourWay => "speedup_four_way",
             Self::Weighted => "speedup_weighted",
+            Self::Scattered => "speedup_scattered",
             Self::Hex => "speedup_hex",
             Self::Unreachable => "speedup_unreachable",
             #[cfg(feature = "northstar")]
@@ -72,6 +76,7 @@ impl Figure {
             Self::FourWay => board.rule = Rule::FourWay,
             Self::Hex => board.rule = Rule::Hex,
             Self::Weighted => lay_patches(&mut board),
+            Self::Scattered => scatter_mud(&mut board),
         }
         Trial::of_queries(board, queries)
     }
@@ -100,6 +105,13 @@ fn lay_patches(board: &mut Board) {
                 costs[(cell.y / PATCH_SIDE * across + cell.x / PATCH_SIDE) as usize],
             );
         }
+    }
+}
+
+fn scatter_mud(board: &mut Board) {
+    let open = board.cells().filter(|&cell| board.is_open(cell));
+    for cell in Rng::with_seed(SEED).choose_multiple(open, SCATTERED_CELLS) {
+        board.set(cell, DEAREST_PATCH);
     }
 }
 

@@ -27,7 +27,7 @@ pub struct Options {
     #[arg(long, default_value = "100")]
     queries: NonZeroUsize,
     /// Each query counts with its best time over this many rounds, for all sides.
-    #[arg(long, default_value = "3")]
+    #[arg(long, default_value = "2")]
     rounds: NonZeroUsize,
     /// Time tilepath alone, for tuning. Costs that are not published then go unchecked.
     #[arg(long)]
