@@ -19,6 +19,18 @@ pub const SPEED: f32 = 4.0;
 /// `r` in a drawing, which costs 0.25. A digit is the terrain that costs that much.
 pub const ROAD: Terrain = Terrain(10);
 
+pub const MAP_TYPES: [TilemapType; 9] = [
+    TilemapType::Square,
+    TilemapType::Isometric(IsoCoordSystem::Diamond),
+    TilemapType::Isometric(IsoCoordSystem::Staggered),
+    TilemapType::Hexagon(HexCoordSystem::Row),
+    TilemapType::Hexagon(HexCoordSystem::RowEven),
+    TilemapType::Hexagon(HexCoordSystem::RowOdd),
+    TilemapType::Hexagon(HexCoordSystem::Column),
+    TilemapType::Hexagon(HexCoordSystem::ColumnEven),
+    TilemapType::Hexagon(HexCoordSystem::ColumnOdd),
+];
+
 pub fn at(x: u32, y: u32) -> TilePos {
     TilePos::new(x, y)
 }

@@ -11,19 +11,7 @@ use bevy_ecs_tilemap::prelude::*;
 use bevy_tilepath::TilePathGizmos;
 use bevy_tilepath::prelude::*;
 
-use crate::common::{Game, TILE, at, open};
-
-const MAP_TYPES: [TilemapType; 9] = [
-    TilemapType::Square,
-    TilemapType::Isometric(IsoCoordSystem::Diamond),
-    TilemapType::Isometric(IsoCoordSystem::Staggered),
-    TilemapType::Hexagon(HexCoordSystem::Row),
-    TilemapType::Hexagon(HexCoordSystem::RowEven),
-    TilemapType::Hexagon(HexCoordSystem::RowOdd),
-    TilemapType::Hexagon(HexCoordSystem::Column),
-    TilemapType::Hexagon(HexCoordSystem::ColumnEven),
-    TilemapType::Hexagon(HexCoordSystem::ColumnOdd),
-];
+use crate::common::{Game, MAP_TYPES, TILE, at, open};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Line {

@@ -12,18 +12,6 @@ use crate::common::*;
 const SIDE: u32 = 18;
 const UNITS: usize = 30;
 
-const MAP_TYPES: [TilemapType; 9] = [
-    TilemapType::Square,
-    TilemapType::Isometric(IsoCoordSystem::Diamond),
-    TilemapType::Isometric(IsoCoordSystem::Staggered),
-    TilemapType::Hexagon(HexCoordSystem::Row),
-    TilemapType::Hexagon(HexCoordSystem::RowEven),
-    TilemapType::Hexagon(HexCoordSystem::RowOdd),
-    TilemapType::Hexagon(HexCoordSystem::Column),
-    TilemapType::Hexagon(HexCoordSystem::ColumnEven),
-    TilemapType::Hexagon(HexCoordSystem::ColumnOdd),
-];
-
 struct Battle {
     game: Game,
     rng: Rng,

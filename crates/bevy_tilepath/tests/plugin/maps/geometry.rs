@@ -6,22 +6,11 @@ use bevy_ecs_tilemap::helpers::hex_grid::neighbors::HexNeighbors;
 use bevy_ecs_tilemap::helpers::square_grid::neighbors::Neighbors;
 
 use super::*;
+use crate::common::MAP_TYPES;
 
 const SIZE: TilemapSize = TilemapSize::new(6, 5);
 const GRID: TilemapGridSize = TilemapGridSize::new(30.0, 18.0);
 const TILE: TilemapTileSize = TilemapTileSize::new(32.0, 40.0);
-
-const TYPES: [TilemapType; 9] = [
-    TilemapType::Square,
-    TilemapType::Isometric(IsoCoordSystem::Diamond),
-    TilemapType::Isometric(IsoCoordSystem::Staggered),
-    TilemapType::Hexagon(HexCoordSystem::Row),
-    TilemapType::Hexagon(HexCoordSystem::RowEven),
-    TilemapType::Hexagon(HexCoordSystem::RowOdd),
-    TilemapType::Hexagon(HexCoordSystem::Column),
-    TilemapType::Hexagon(HexCoordSystem::ColumnEven),
-    TilemapType::Hexagon(HexCoordSystem::ColumnOdd),
-];
 
 const ANCHORS: [TilemapAnchor; 11] = [
     TilemapAnchor::None,
@@ -60,7 +49,7 @@ fn centres_and_picks_match_the_tilemaps_for_every_type_and_anchor() {
             .xy()
     };
     let parent = app.world_mut().spawn(outer).id();
-    for (map_type, anchor) in TYPES
+    for (map_type, anchor) in MAP_TYPES
         .into_iter()
         .flat_map(|kind| ANCHORS.map(|anchor| (kind, anchor)))
     {
@@ -121,7 +110,7 @@ fn neighbours(tile: TilePos, map_type: TilemapType, corners: bool) -> BTreeSet<T
 
 #[test]
 fn single_steps_reach_the_tilemaps_neighbours_for_every_type() {
-    for map_type in TYPES {
+    for map_type in MAP_TYPES {
         let mut app = app();
         let layer = spawn_open(&mut app, map_type, ());
         let geometry = app.geometry(layer);
@@ -164,7 +153,7 @@ fn single_steps_reach_the_tilemaps_neighbours_for_every_type() {
 
 #[test]
 fn wild_positions_are_on_no_tile() {
-    for map_type in TYPES {
+    for map_type in MAP_TYPES {
         let mut app = app();
         let layer = spawn_open(&mut app, map_type, ());
         let geometry = app.geometry(layer);
