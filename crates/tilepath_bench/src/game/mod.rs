@@ -54,12 +54,7 @@ impl Game {
         );
         let layer = app
             .world_mut()
-            .spawn((
-                shape,
-                TileStorage::empty(size),
-                Transform::default(),
-                CollisionLayer::default(),
-            ))
+            .spawn((shape, TileStorage::empty(size), Transform::default()))
             .id();
         let mut game = Self {
             app,
@@ -70,10 +65,17 @@ impl Game {
         for cell in board.cells().filter(|&cell| !board.is_open(cell)) {
             game.set_wall(cell, true);
         }
-        game.run_until("loading the map", |world| {
-            matches!(world.get(layer), Some(MapStatus::Ready))
-        })?;
+        game.mark(CollisionLayer::default())?;
         Ok(game)
+    }
+
+    /// Gives the layer this rule, and runs until the map has loaded.
+    pub fn mark(&mut self, rule: CollisionLayer) -> Result<()> {
+        let layer = self.layer;
+        self.app.world_mut().entity_mut(layer).insert(rule);
+        self.run_until("loading the map", |world| {
+            matches!(world.get(layer), Some(MapStatus::Ready))
+        })
     }
 
     pub fn set_wall(&mut self, cell: Cell, is_wall: bool) {

@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use bevy::prelude::{App, Changed, Or, Query, Update};
 use bevy_ecs_tilemap::prelude::{TileBundle, TilePos, TileTextureIndex};
-use bevy_tilepath::prelude::TilePathPlugin;
+use bevy_tilepath::prelude::{CollisionLayer, TilePathPlugin};
 
 use self::burst::Burst;
 use crate::board::{Board, WALL};
@@ -36,13 +36,15 @@ pub fn run(folder: &Folder) -> Result<Report> {
 
     let walking = compare(&mut walkers(WALKERS)?.app, &mut bare_walkers(WALKERS));
     let all_tiles = Board::new(IDLE_MAP_SIDE, IDLE_MAP_SIDE, |_| WALL);
-    let idle = compare(
-        &mut Game::new(&all_tiles, TilePathPlugin::default())?.app,
-        &mut plain_scan(all_tiles.area()),
-    );
+    let mut game = Game::new(&all_tiles, TilePathPlugin::default())?;
+    let mut scan = plain_scan(all_tiles.area());
+    let idle = compare(&mut game.app, &mut scan);
+    game.mark(CollisionLayer::default().declared_static())?;
+    let still = compare(&mut game.app, &mut scan);
     let rows = [
         ("10,000 walkers", "follow_over_bare", walking),
         ("a million untouched tiles", "idle_over_plain_scan", idle),
+        ("a million static tiles", "static_over_plain_scan", still),
     ];
     let rows = rows.map(|(name, figure, [plugin, plain])| {
         report.figure(figure, plugin.div_duration_f64(plain));
