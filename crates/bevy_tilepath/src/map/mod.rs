@@ -23,6 +23,7 @@ mod scan;
 mod status;
 mod survey;
 mod terrain;
+mod ticks;
 mod transforms;
 
 use bevy::ecs::schedule::InternedScheduleLabel;

@@ -1,7 +1,6 @@
 //! Finds the tiles that have changed: observers see inserts and removals, and a scan of the change
 //! ticks sees writes in place.
 
-use bevy::ecs::change_detection::{ContiguousRef, Tick};
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
 use bevy_ecs_tilemap::prelude::*;
@@ -9,10 +8,8 @@ use bevy_ecs_tilemap::prelude::*;
 use super::layer::Rule;
 use super::ledger::{Ledger, TileReader, Unwatched};
 use super::terrain::Terrain;
+use super::ticks::{TickColumn, changed_rows};
 use crate::compat::{OnAdd, OnDiscard, OnInsert, OnRemove};
-
-/// The ticks that are tested together, without a branch, so that the test is vectorised.
-const BLOCK: usize = 1024;
 
 pub(super) fn observe(app: &mut App) {
     app.add_observer(
@@ -71,29 +68,28 @@ pub(super) fn read_changed_tiles(
     if scanned().next().is_some() {
         let textures_matter =
             scanned().any(|layer| matches!(layer.settings.rule, Rule::ByTexture(..)));
-        // Changed tiles come in runs of one layer.
-        let mut run = (Entity::PLACEHOLDER, 0);
-        let mut consider = |entity: Entity, layer: Entity| {
-            if run.0 != layer {
-                run = (
-                    layer,
-                    ledger.layer(layer).map_or(0, |layer| layer.read_up_to),
-                );
-            }
-            // A tile that a load has yet to reach is left to the load, which is on a budget.
+        // A tile that a load has yet to reach is left to the load, which is on a budget.
+        let is_known = |entity: Entity, layer: &TilemapId| {
             let index = entity.index_u32();
-            if index < run.1 || ledger.has_record(index) {
-                suspects.push(index);
-            }
+            ledger.has_record(index)
+                || (ledger.layer(layer.0)).is_some_and(|layer| index < layer.read_up_to)
         };
         match watched.contiguous_iter() {
             Ok(tables) => {
-                for (entities, layers, positions, textures) in tables {
-                    let mut found = |row: usize| consider(entities[row], layers[row].0);
-                    changed_rows(&layers, &mut found);
-                    changed_rows(&positions, &mut found);
-                    if let Some(textures) = textures.filter(|_| textures_matter) {
-                        changed_rows(&textures, &mut found);
+                let tables: Vec<_> = tables.collect();
+                let mut columns = Vec::new();
+                for (table, (_, layers, positions, textures)) in tables.iter().enumerate() {
+                    columns.extend([
+                        TickColumn::of(table, layers),
+                        TickColumn::of(table, positions),
+                    ]);
+                    let textures = textures.as_ref().filter(|_| textures_matter);
+                    columns.extend(textures.map(|textures| TickColumn::of(table, textures)));
+                }
+                for (table, row) in changed_rows(&columns) {
+                    let (entities, layers, ..) = &tables[table];
+                    if is_known(entities[row], &layers[row]) {
+                        suspects.push(entities[row].index_u32());
                     }
                 }
             }
@@ -101,8 +97,10 @@ pub(super) fn read_changed_tiles(
             Err(_) => {
                 for (entity, layer, position, texture) in &watched {
                     let retextured = texture.is_some_and(|texture| texture.is_changed());
-                    if layer.is_changed() || position.is_changed() || retextured {
-                        consider(entity, layer.0);
+                    if (layer.is_changed() || position.is_changed() || retextured)
+                        && is_known(entity, &layer)
+                    {
+                        suspects.push(entity.index_u32());
                     }
                 }
             }
@@ -113,21 +111,5 @@ pub(super) fn read_changed_tiles(
     suspects.dedup();
     for index in suspects {
         reader.read(index, &mut ledger);
-    }
-}
-
-fn changed_rows<T>(column: &ContiguousRef<T>, found: &mut impl FnMut(usize)) {
-    let now = column.this_run_tick().get();
-    let period = now.wrapping_sub(column.last_run_tick().get());
-    let is_new = |tick: &Tick| now.wrapping_sub(tick.get()) < period;
-    for (block, ticks) in column.changed_ticks_slice().chunks(BLOCK).enumerate() {
-        if ticks
-            .iter()
-            .fold(0, |any, tick| any | u32::from(is_new(tick)))
-            != 0
-        {
-            let rows = ticks.iter().enumerate().filter(|(_, tick)| is_new(tick));
-            rows.for_each(|(row, _)| found(block * BLOCK + row));
-        }
     }
 }
