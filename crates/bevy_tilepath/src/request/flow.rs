@@ -45,6 +45,7 @@ pub(crate) struct FlowFields {
 }
 
 impl FlowFields {
+    #[cfg(feature = "debug")]
     pub fn iter(&self) -> impl Iterator<Item = (Entity, &tilepath::FlowField)> {
         let slots = self.slots.iter();
         slots.filter_map(|(&entity, slot)| Some((entity, &slot.in_use.as_ref()?.costs)))

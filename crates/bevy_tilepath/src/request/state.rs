@@ -112,6 +112,7 @@ impl RequestState {
     }
 
     /// The map on which the request's bare tiles lie, once known.
+    #[cfg(feature = "debug")]
     pub(crate) fn home(&self) -> Option<Entity> {
         self.home
     }
