@@ -5,6 +5,8 @@ mod goal;
 mod marks;
 mod path;
 mod request;
+#[cfg(feature = "serde")]
+mod saved;
 mod walk;
 
 pub use error::PathError;

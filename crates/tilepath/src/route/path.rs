@@ -10,6 +10,10 @@ use crate::map::{Cell, Direction, LinkId, MapId, Place, Point, Topology};
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Path {
     /// The first holds only the start.
+    #[cfg_attr(
+        feature = "serde",
+        serde(deserialize_with = "super::saved::joined_runs")
+    )]
     runs: Vec<Run>,
     /// The steps that smoothing kept; empty if not smoothed.
     kept: Vec<u32>,

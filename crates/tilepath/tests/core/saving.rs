@@ -84,3 +84,20 @@ fn data_survives_saving() {
     let text = ron::to_string(&sample()).unwrap();
     assert_eq!(ron::from_str::<Saved>(&text).unwrap(), sample());
 }
+
+#[test]
+fn a_damaged_path_is_refused() {
+    let path = Text("S../##./G..").path(Profile::four_way());
+    let text = ron::to_string(&path).unwrap();
+    for (sound, damaged) in [
+        ("end_index:0", "end_index:9"),
+        ("end_index:6", "end_index:1"),
+        ("end_index:6", "end_index:4294967295"),
+        ("x:2,y:2", "x:2000000000,y:2"),
+        ("Walk(West)", "Walk(North)"),
+    ] {
+        assert!(text.contains(sound), "{text}");
+        let opened = ron::from_str::<Path>(&text.replace(sound, damaged));
+        assert!(opened.is_err(), "{damaged}");
+    }
+}
