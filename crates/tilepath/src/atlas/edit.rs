@@ -3,6 +3,7 @@
 use super::maps::Atlas;
 use crate::cost::Weight;
 use crate::map::{Fixture, Grid, Link, LinkId, MapError, MapId, Place, Terrain};
+use crate::search::Search;
 use crate::store::{Change, Revision, Sheet};
 
 impl From<Grid> for Atlas {
@@ -32,6 +33,7 @@ impl Atlas {
     /// Takes a map out. Its links stay, and work again if it returns.
     pub fn remove_map(&mut self, map: MapId) -> Option<Grid> {
         let sheet = self.store.sheets.remove(&map)?;
+        self.scratch = Search::default();
         self.store.journal.record(Change::Map(map));
         self.store.forget_groups();
         Some(sheet.grid)
@@ -142,26 +144,30 @@ impl Atlas {
         let is_changed = edit(&mut sheet.grid)?;
         if is_changed {
             let now = self.store.journal.record(Change::Cell(place));
-            self.patch_views(place, now);
+            self.patch_views(place, now, false);
         }
         Ok(is_changed)
     }
 
     fn relink(&mut self, id: LinkId, link: Link) {
         let now = self.store.journal.record(Change::Link(id, link));
-        self.patch_views(link.from(), now);
-        self.patch_views(link.to(), now);
+        self.patch_views(link.from(), now, true);
+        self.patch_views(link.to(), now, true);
         if link.from().map != link.to().map {
             self.store.forget_groups();
         }
     }
 
-    fn patch_views(&mut self, place: Place, now: Revision) {
+    fn patch_views(&mut self, place: Place, now: Revision, has_new_links: bool) {
         if let Some(sheet) = self.store.sheets.get_mut(&place.map) {
             sheet.edited = now;
             let is_link_end = |cell| !self.store.links.at(Place::new(place.map, cell)).is_empty();
             for compiled in &mut sheet.compiled {
-                compiled.patch(&sheet.grid, place.cell, is_link_end);
+                compiled.patch(
+                    &sheet.grid,
+                    place.cell,
+                    has_new_links.then_some(&is_link_end),
+                );
             }
         }
     }

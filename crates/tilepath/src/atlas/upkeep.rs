@@ -5,7 +5,8 @@ use crate::index::Landmarks;
 use crate::map::MapId;
 use crate::profile::Profile;
 use crate::route::PathError;
-use crate::store::Compiled;
+use crate::search::Search;
+use crate::store::{Compiled, Ledger};
 use crate::work::Work;
 
 impl Atlas {
@@ -63,19 +64,13 @@ impl Atlas {
     /// A view gets no more of this work than its searches have cost. Landmarks can change which of
     /// several equally cheap paths is found, so a lockstep game never calls this.
     pub fn build_indexes(&mut self, work: &mut Work) -> bool {
-        let mut free_memory = self.free_index_memory();
-        self.store
-            .all_compiled()
-            .all(|it| it.build_landmarks(&mut free_memory, work))
+        self.work_on_landmarks(|it, ledger| it.build_landmarks(ledger, work))
     }
 
     /// Builds every index of every prepared view now, as far as the memory cap allows.
     pub fn settle(&mut self) {
         self.refresh_regions(&mut Work::unlimited());
-        let mut free_memory = self.free_index_memory();
-        self.store
-            .all_compiled()
-            .for_each(|it| it.settle_landmarks(&mut free_memory));
+        self.work_on_landmarks(Compiled::settle_landmarks);
     }
 
     /// Caps the memory of all landmarks together, which take 64 bytes a cell for each view that has
@@ -94,6 +89,10 @@ impl Atlas {
     /// Drops the views that were not [prepared](Self::prepare) since this was last called.
     pub fn drop_unused_views(&mut self) {
         for sheet in self.store.sheets.values_mut() {
+            if sheet.compiled.iter().any(|compiled| !compiled.is_used) {
+                // It holds as many nodes as the largest search so far.
+                self.scratch = Search::default();
+            }
             sheet
                 .compiled
                 .retain_mut(|compiled| std::mem::take(&mut compiled.is_used));
@@ -101,12 +100,22 @@ impl Atlas {
         }
     }
 
-    fn free_index_memory(&mut self) -> usize {
+    /// Runs `job` on each view until one says that it is not done.
+    fn work_on_landmarks(
+        &mut self,
+        mut job: impl FnMut(&mut Compiled, &mut Ledger) -> bool,
+    ) -> bool {
         let used = self
             .store
             .all_compiled()
             .map(|it| it.landmarks.heap_bytes())
             .sum();
-        self.index_memory.saturating_sub(used)
+        let mut ledger = Ledger {
+            free_memory: self.index_memory.saturating_sub(used),
+            lanes_begun: 0,
+        };
+        let is_done = self.store.all_compiled().all(|it| job(it, &mut ledger));
+        self.store.lanes_begun += ledger.lanes_begun;
+        is_done
     }
 }

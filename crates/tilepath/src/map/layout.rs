@@ -105,10 +105,4 @@ impl Layout {
             .zip(cells)
             .filter(|&(_, cell)| self.contains(cell))
     }
-
-    /// The points of one row of cells.
-    pub fn row(&self, y: u32) -> impl Iterator<Item = Point> + use<> {
-        let topology = self.topology;
-        (0..self.width).map(move |x| topology.point(Cell::new(x, y)))
-    }
 }

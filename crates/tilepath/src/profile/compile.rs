@@ -13,6 +13,10 @@ use crate::map::{Cell, Direction, Directions, Fixture, Grid, Layout, Point, Terr
 use crate::work::Work;
 
 const BANNED: Weight = Weight(0);
+/// The build looks at its allowance after reading about this many cells of the grid.
+const BATCH: u32 = 512;
+/// The work of finding the moves near a fence, for each cell of the unit.
+const FENCE_WORK: u32 = 4;
 
 impl View {
     /// A view that is yet to be [built](Self::build).
@@ -39,40 +43,46 @@ impl View {
             spots: vec![[0; 4]; layout.len],
             weights: std::array::from_fn(weight),
             census: [0; 256],
-            rows_done: 0,
+            cells_done: 0,
         }
     }
 
     pub(crate) fn is_built(&self) -> bool {
-        self.rows_done == 2 * self.height()
+        self.cells_done == 2 * self.width() * self.height()
     }
 
-    /// Compiles rows until `work` is spent, and says whether all are done.
+    /// Compiles cells until `work` is spent, and says whether all are done.
     pub(crate) fn build(&mut self, grid: &Grid, work: &mut Work) -> bool {
+        let (topology, body) = (self.topology(), self.body.len() as u32);
         while !self.is_built() && !work.is_spent() {
-            let width = u64::from(self.width());
-            if let Some(y) = self.rows_done.checked_sub(self.height()) {
-                self.layout
-                    .row(y)
-                    .for_each(|anchor| self.compile_moves(grid, anchor));
-                work.spend(width.div_ceil(2));
+            let (left, row) = (
+                self.cells_done % self.width(),
+                self.cells_done / self.width(),
+            );
+            let count = BATCH.div_ceil(body).min(self.width() - left);
+            let y = row % self.height();
+            let anchors = (left..left + count).map(|x| topology.point(Cell::new(x, y)));
+            if row < self.height() {
+                anchors.for_each(|anchor| self.compile_stand(grid, anchor));
+                work.spend((count * body).div_ceil(8).into());
             } else {
-                self.layout
-                    .row(self.rows_done)
-                    .for_each(|anchor| self.compile_stand(grid, anchor));
-                work.spend((width * self.body.len() as u64).div_ceil(8));
+                let fenced: u32 = anchors
+                    .map(|anchor| u32::from(self.compile_moves(grid, anchor)))
+                    .sum();
+                work.spend((count.div_ceil(2) + fenced * body * FENCE_WORK).into());
             }
-            self.rows_done += 1;
+            self.cells_done += count;
         }
         self.is_built()
     }
 
     /// Recompiles around `cell`, and lists the anchors that changed with what they were before.
+    /// `is_link_end` is given only if the links at `cell` changed.
     pub(crate) fn patch(
         &mut self,
         grid: &Grid,
         cell: Cell,
-        is_link_end: impl Fn(Cell) -> bool,
+        is_link_end: Option<&dyn Fn(Cell) -> bool>,
         changed: &mut Vec<(Point, Spot)>,
     ) {
         changed.clear();
@@ -91,9 +101,11 @@ impl View {
             let anchor = edited - self.body[part];
             if layout.cell(anchor).is_some() {
                 self.compile_stand(grid, anchor);
-                let mut covered = self.body.iter().filter_map(|&at| layout.cell(anchor + at));
-                let is_linked = covered.any(&is_link_end);
-                self.set_linked(anchor, is_linked);
+                if let Some(is_link_end) = is_link_end {
+                    let mut covered = self.body.iter().filter_map(|&at| layout.cell(anchor + at));
+                    let is_linked = covered.any(is_link_end);
+                    self.set_linked(anchor, is_linked);
+                }
             }
         }
         for &(anchor, _) in changed.iter() {
@@ -164,13 +176,14 @@ impl View {
         }
     }
 
-    fn compile_moves(&mut self, grid: &Grid, anchor: Point) {
+    /// Says whether a fence was near, which makes it slow.
+    fn compile_moves(&mut self, grid: &Grid, anchor: Point) -> bool {
         let index = self.layout.index(anchor);
         let mut spot = self.spot(index);
         spot.flags &= !Spot::UNEVEN;
         if !spot.is_open() {
             // No ray reaches a closed cell, so its bits in the planes do not matter.
-            return self.store(
+            self.store(
                 index,
                 Spot {
                     moves: Directions::NONE,
@@ -178,6 +191,7 @@ impl View {
                     ..spot
                 },
             );
+            return false;
         }
 
         let (mut around, mut flags_near, mut weights_differ) = (0, spot.flags, false);
@@ -213,6 +227,7 @@ impl View {
                 is_jump_point,
             );
         }
+        is_fenced
     }
 
     #[inline]

@@ -66,8 +66,8 @@ pub struct View {
     pub(super) weights: [Weight; 256],
     /// Open cells by terrain.
     pub(super) census: [u32; 256],
-    /// Rows compiled, counting both passes.
-    pub(super) rows_done: u32,
+    /// Cells compiled, counting both passes.
+    pub(super) cells_done: u32,
 }
 
 impl View {
@@ -212,6 +212,12 @@ impl View {
         body.iter()
             .map(move |&at| covered - at)
             .filter(|&anchor| self.layout.cell(anchor).is_some())
+    }
+
+    /// Those of them at which it fits.
+    pub(crate) fn open_covering(&self, cell: Cell) -> impl Iterator<Item = Point> {
+        self.covering(cell)
+            .filter(|&anchor| self.spot(self.layout.index(anchor)).is_open())
     }
 
     /// The weights of the terrains that the unit can stand on somewhere.

@@ -152,11 +152,13 @@ impl AStar {
 
             if node.h == Cost::ZERO {
                 let met = match plan.finish {
-                    Finish::Listed => scene.listed_target(goal, index, goal.needs_sight).map(Some),
-                    Finish::Closest => scene.listed_target(goal, index, false).map(Some),
+                    Finish::Listed => scene
+                        .listed_target(goal, index, goal.needs_sight, spent)
+                        .map(Some),
+                    Finish::Closest => scene.listed_target(goal, index, false, spent).map(Some),
                     Finish::Tested => {
                         *spent += goal.targets().len() as u64 / 16;
-                        scene.meets(goal, node.point, index)
+                        scene.meets(goal, node.point, index, spent)
                     }
                     Finish::Never => None,
                 };

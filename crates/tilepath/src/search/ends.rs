@@ -75,16 +75,28 @@ impl Scene<'_> {
 
     /// The target of the listed end at `index`, if there is one and it has any sight that it needs.
     #[inline]
-    pub fn listed_target(&self, goal: &Goal, index: usize, needs_sight: bool) -> Option<u32> {
+    pub fn listed_target(
+        &self,
+        goal: &Goal,
+        index: usize,
+        needs_sight: bool,
+        spent: &mut u64,
+    ) -> Option<u32> {
         let ends = &self.stage.ends;
         let here = ends[ends.partition_point(|end| (end.index as usize) < index)..].iter();
         here.take_while(|end| end.index as usize == index)
-            .find(|end| !needs_sight || self.sees(goal, end.point, end.target))
+            .find(|end| !needs_sight || self.sees(goal, end.point, end.target, spent))
             .map(|end| end.target)
     }
 
     /// Whether `anchor` meets a goal that is not listed, and if so for which target.
-    pub fn meets(&self, goal: &Goal, anchor: Point, index: usize) -> Option<Option<u32>> {
+    pub fn meets(
+        &self,
+        goal: &Goal,
+        anchor: Point,
+        index: usize,
+        spent: &mut u64,
+    ) -> Option<Option<u32>> {
         if !self.can_stop(index) {
             return None;
         }
@@ -96,7 +108,7 @@ impl Scene<'_> {
         }
         let is_met = |&(target, centre): &(u32, Point)| {
             self.is_near(goal, anchor, centre)
-                && (!goal.needs_sight || self.sees(goal, anchor, target))
+                && (!goal.needs_sight || self.sees(goal, anchor, target, spent))
         };
         targets.find(is_met).map(|(target, _)| Some(target))
     }
@@ -131,12 +143,14 @@ impl Scene<'_> {
         }
     }
 
-    fn sees(&self, goal: &Goal, anchor: Point, target: u32) -> bool {
-        sees(
-            self.grid,
+    /// Adds to `spent` the work of following the whole line, which is the most that it can take.
+    fn sees(&self, goal: &Goal, anchor: Point, target: u32, spent: &mut u64) -> bool {
+        let (from, to) = (
             self.place(anchor).cell,
             goal.targets()[target as usize].cell,
-        )
+        );
+        *spent += u64::from(from.x.abs_diff(to.x).max(from.y.abs_diff(to.y)) / 2);
+        sees(self.grid, from, to)
     }
 
     #[inline]

@@ -5,21 +5,23 @@ use std::collections::HashSet;
 use super::beacon::Beacon;
 use super::stage::{Area, Scene, Stage, stage_of};
 use crate::cost::Cost;
-use crate::map::Point;
+use crate::map::Cell;
+use crate::queue::Queue;
 use crate::route::{PathError, Request};
 use crate::store::Store;
 
-/// Moves by link are bounded as about this many bundles, shared among the pairs of maps.
+/// Hops are bounded as about this many bundles, shared among the pairs of maps.
 const MOST_BUNDLES: usize = 64;
-/// A pair with too many moves to bound singly most likely has a seam, which a few bundles bound well.
+/// A pair with too many hops to bound singly most likely has a seam, which a few bundles bound well.
 const BUNDLES_A_SEAM: usize = 8;
 
-/// One move by link.
+/// One way through a link. A large unit takes it between any anchors at which it covers the ends.
 #[derive(Clone, Copy, Debug)]
 struct Hop {
     stages: (u32, u32),
-    entrance: Point,
-    exit: Point,
+    entrance: Cell,
+    exit: Cell,
+    /// The least over those anchors.
     cost: Cost,
 }
 
@@ -30,12 +32,15 @@ struct Bundle {
     entrances: Beacon,
     exits: Beacon,
     cost: Cost,
+    is_settled: bool,
 }
 
 #[derive(Debug, Default)]
 pub(super) struct Hops {
+    /// This and `bundles` are sorted by the stage that they lead to.
     hops: Vec<Hop>,
     bundles: Vec<Bundle>,
+    nearest: Queue<usize>,
     arcs: Vec<(Area, Area)>,
     pending: Vec<Area>,
     /// Only asked, never iterated, so its order decides nothing.
@@ -43,7 +48,7 @@ pub(super) struct Hops {
 }
 
 impl Hops {
-    /// Lists every legal move by link; returns the work.
+    /// Lists every hop that the unit can take; returns the work.
     pub fn list(
         &mut self,
         store: &Store,
@@ -51,30 +56,38 @@ impl Hops {
         stages: &[Stage],
     ) -> Result<u64, PathError> {
         self.hops.clear();
+        let mut work = 0;
         for (number, stage) in (0..).zip(stages) {
-            for (end, _) in store.links.ends_on(stage.map) {
-                let scene = Scene::new(store, request, stages, number)?;
-                for entrance in scene.view.covering(end.cell) {
-                    for step in store.link_moves(scene.view, scene.place(entrance), true) {
-                        let to = stage_of(stages, step.place.map).ok_or(PathError::NotPrepared)?;
-                        let exit = store
-                            .sheet(step.place.map)?
-                            .grid
-                            .topology()
-                            .point(step.place.cell);
-                        self.hops.push(Hop {
-                            stages: (number, to),
-                            entrance,
-                            exit,
-                            cost: step.cost,
-                        });
-                    }
+            let mut ends = store.links.ends_on(stage.map).peekable();
+            if ends.peek().is_none() {
+                continue;
+            }
+            let view = &store.compiled(stage.map, &request.profile)?.view;
+            for (end, links) in ends {
+                work += links.len() as u64 * (2 + view.body.len() as u64 / 2);
+                if view.open_covering(end.cell).next().is_none() {
+                    continue;
                 }
+                let usable = links
+                    .iter()
+                    .filter(|(_, link)| request.profile.can_take(link));
+                self.hops.extend(usable.filter_map(|(_, link)| {
+                    let exit = link.exit_from(end)?;
+                    let far = store.view(exit.map, &request.profile)?;
+                    let weights = far.open_covering(exit.cell).map(|at| far.open_weight(at));
+                    Some(Hop {
+                        stages: (number, stage_of(stages, exit.map)?),
+                        entrance: end.cell,
+                        exit: exit.cell,
+                        cost: link.cost_onto(weights.min()?),
+                    })
+                }));
             }
         }
-        self.hops
-            .sort_unstable_by_key(|hop| (hop.stages, hop.entrance, hop.exit, hop.cost));
-        Ok(4 * self.hops.len() as u64)
+        self.hops.sort_unstable_by_key(|hop| {
+            (hop.stages.1, hop.stages.0, hop.entrance, hop.exit, hop.cost)
+        });
+        Ok(work + 2 * self.hops.len() as u64)
     }
 
     /// Finds the areas that one-way steps and links lead to from `starts`; returns the work.
@@ -89,10 +102,16 @@ impl Hops {
         self.arcs.clear();
         for pair in self.hops.chunk_by(|a, b| a.stages == b.stages) {
             let (from, to) = (scene(pair[0].stages.0)?, scene(pair[0].stages.1)?);
-            self.arcs.extend(
-                pair.iter()
-                    .filter_map(|hop| from.area(hop.entrance).zip(to.area(hop.exit))),
-            );
+            for hop in pair {
+                self.pending.clear();
+                self.pending.extend(areas(&to, hop.exit));
+                self.pending.dedup();
+                let mut last = None;
+                for area in areas(&from, hop.entrance).filter(|&it| last.replace(it) != Some(it)) {
+                    self.arcs
+                        .extend(self.pending.iter().map(|&exit| (area, exit)));
+                }
+            }
         }
         self.arcs.sort_unstable();
         self.reached.clear();
@@ -127,33 +146,35 @@ impl Hops {
             return Ok(0);
         }
         self.bundle(store, request, stages)?;
-        let work = self.bundles.len().pow(2) as u64 / 16;
-        while let Some(nearest) =
-            (0..self.bundles.len()).min_by_key(|&at| self.bundles[at].entrances.beyond)
-        {
-            let Bundle {
-                stages: (number, _),
-                entrances,
-                ..
-            } = self.bundles.swap_remove(nearest);
-            if entrances.beyond == Cost::MAX {
-                break;
+        self.nearest.clear();
+        for (at, bundle) in self.bundles.iter().enumerate() {
+            if bundle.entrances.beyond < Cost::MAX {
+                self.nearest.push(bundle.entrances.beyond.0, at);
             }
+        }
+        let mut compared = 0;
+        while let Some(at) = self.nearest.pop() {
+            let bundle = &mut self.bundles[at];
+            if std::mem::replace(&mut bundle.is_settled, true) {
+                continue;
+            }
+            let (number, entrances) = (bundle.stages.0, bundle.entrances);
             let scene = Scene::new(store, request, stages, number)?;
             let is_no_shortcut = |other| scene.ruler.between(&entrances, other) <= entrances.beyond;
             if entrances.is_one_cell() && scene.stage.beacons.iter().any(is_no_shortcut) {
                 continue;
             }
-            for bundle in self
-                .bundles
-                .iter_mut()
-                .filter(|bundle| bundle.stages.1 == number)
-            {
-                bundle.lower(&scene, &entrances);
+            let first = self.bundles.partition_point(|it| it.stages.1 < number);
+            let inward = (first..).zip(&mut self.bundles[first..]);
+            for (at, bundle) in inward.take_while(|(_, it)| it.stages.1 == number) {
+                if !bundle.is_settled && bundle.lower(&scene, &entrances) {
+                    self.nearest.push(bundle.entrances.beyond.0, at);
+                }
+                compared += 1;
             }
             stages[number as usize].beacons.push(entrances);
         }
-        Ok(work)
+        Ok(self.bundles.len() as u64 + compared / 16)
     }
 
     fn bundle(
@@ -168,28 +189,29 @@ impl Hops {
         for pair in pairs {
             let from = Scene::new(store, request, stages, pair[0].stages.0)?;
             let to = Scene::new(store, request, stages, pair[0].stages.1)?;
-            let alone = |hop: &Hop| Bundle {
-                stages: hop.stages,
-                entrances: from.beacon(hop.entrance).with_beyond(Cost::MAX),
-                exits: to.beacon(hop.exit),
-                cost: hop.cost,
-            };
             let bundles = if pair.len() <= share {
                 share
             } else {
                 share.min(BUNDLES_A_SEAM)
             };
             for hops in pair.chunks(pair.len().div_ceil(bundles)) {
-                let mut bundle = alone(&hops[0]);
-                for other in hops[1..].iter().map(alone) {
-                    bundle.entrances.include(&other.entrances);
-                    bundle.exits.include(&other.exits);
-                    bundle.cost = bundle.cost.min(other.cost);
+                let (Some(entrances), Some(exits), Some(cost)) = (
+                    beacon_over(&from, hops.iter().map(|hop| hop.entrance)),
+                    beacon_over(&to, hops.iter().map(|hop| hop.exit)),
+                    hops.iter().map(|hop| hop.cost).min(),
+                ) else {
+                    continue;
+                };
+                let mut bundle = Bundle {
+                    stages: pair[0].stages,
+                    entrances: entrances.with_beyond(Cost::MAX),
+                    exits,
+                    cost,
+                    is_settled: false,
+                };
+                for goal in &to.stage.beacons {
+                    bundle.lower(&to, goal);
                 }
-                to.stage
-                    .beacons
-                    .iter()
-                    .for_each(|goal| bundle.lower(&to, goal));
                 self.bundles.push(bundle);
             }
         }
@@ -198,9 +220,25 @@ impl Hops {
 }
 
 impl Bundle {
-    /// Takes in that the goal may be reached from the exits by way of `next`.
-    fn lower(&mut self, exit_scene: &Scene, next: &Beacon) {
+    /// Takes in that the goal may be reached from the exits by way of `next`; says if that is cheaper.
+    fn lower(&mut self, exit_scene: &Scene, next: &Beacon) -> bool {
         let beyond = self.cost + exit_scene.ruler.between(&self.exits, next);
-        self.entrances.beyond = self.entrances.beyond.min(beyond);
+        let before = self.entrances.beyond;
+        self.entrances.beyond = before.min(beyond);
+        beyond < before
     }
+}
+
+/// The area of each open anchor at which the unit covers `cell`.
+fn areas(scene: &Scene, cell: Cell) -> impl Iterator<Item = Area> {
+    let anchors = scene.view.open_covering(cell);
+    anchors.filter_map(|anchor| scene.area(anchor))
+}
+
+/// One beacon for all open anchors at which the unit covers one of `cells`.
+fn beacon_over(scene: &Scene, cells: impl Iterator<Item = Cell>) -> Option<Beacon> {
+    let mut anchors = cells.flat_map(|cell| scene.view.open_covering(cell));
+    let mut beacon = scene.beacon(anchors.next()?);
+    anchors.for_each(|anchor| beacon.include(&scene.beacon(anchor)));
+    Some(beacon)
 }

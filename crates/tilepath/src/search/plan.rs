@@ -103,14 +103,21 @@ impl Plan {
 
         let may_jump =
             may_jump && self.finish != Finish::Tested && request.algorithm != Algorithm::Plain;
+        for stage in &mut self.stages {
+            self.work +=
+                stage.list_stops(&store.compiled(stage.map, &request.profile)?.view, may_jump);
+        }
+        self.light(store, request)
+    }
+
+    /// Sets up the beacons of the goal and the links, from the landmarks as they are now.
+    #[inline]
+    pub fn light(&mut self, store: &Store, request: &Request) -> Result<(), PathError> {
         for number in 0..self.stages.len() {
             let mut beacons = take(&mut self.stages[number].beacons);
             let scene = Scene::new(store, request, &self.stages, number as u32)?;
-            self.light_goal(&scene, goal, &mut beacons);
-            let stage = &mut self.stages[number];
-            stage.beacons = beacons;
-            self.work +=
-                stage.list_stops(&store.compiled(stage.map, &request.profile)?.view, may_jump);
+            self.light_goal(&scene, &request.goal, &mut beacons);
+            self.stages[number].beacons = beacons;
         }
         self.work += self.hops.light(store, request, &mut self.stages)?;
         Ok(())

@@ -7,7 +7,7 @@ use super::plan::Finish;
 use super::pool::NodeId;
 use super::trace::{Node, Visit};
 use crate::map::Place;
-use crate::route::{Goal, Path, PathError, Request};
+use crate::route::{Algorithm, Goal, Path, PathError, Request};
 use crate::store::{Revision, Store};
 use crate::work::Work;
 
@@ -39,6 +39,8 @@ pub struct Search {
     astar: AStar,
     /// When its last slice ran; `None` unless it is under way.
     seen: Option<Revision>,
+    /// [`Store::lanes_begun`] at its last slice.
+    lanes_seen: u64,
     restarts: u32,
     work_done: u64,
     trail: Vec<NodeId>,
@@ -50,6 +52,7 @@ impl Default for Search {
             request: Request::new(Place::default(), Goal::any_of(None::<Place>)),
             astar: AStar::default(),
             seen: None,
+            lanes_seen: 0,
             restarts: 0,
             work_done: 0,
             trail: Vec::new(),
@@ -107,6 +110,7 @@ impl Search {
         self.count_planning();
         work.spend(self.work_done - before);
         self.seen = outcome.is_none().then(|| store.journal.now());
+        self.lanes_seen = store.lanes_begun;
         outcome.map_or(Progress::Pending, Progress::Done)
     }
 
@@ -129,6 +133,10 @@ impl Search {
         match self.seen {
             None => self.begin(store, false)?,
             Some(seen) if self.is_behind(store) => self.catch_up(store, seen)?,
+            // The estimates made so far are still bounds, so the nodes can stay.
+            Some(_) if self.has_stale_beacons(store) => {
+                self.astar.plan.light(store, &self.request)?
+            }
             Some(_) => {}
         }
         let mut least = if self.restarts > 0 {
@@ -142,6 +150,7 @@ impl Search {
         let limit = self.request.max_work;
         let allowance = began_at.saturating_add(work.0.max(least)).min(limit.0);
 
+        let mut may_be_overtaken = true;
         loop {
             let arrival =
                 match self
@@ -169,10 +178,11 @@ impl Search {
                     }
                 }
                 // Edits may have opened a way behind the frontier.
-                Err(_) if self.is_tolerant() && self.is_sure() => {}
+                Err(_) if may_be_overtaken && self.is_tolerant() && self.is_sure() => {}
                 Err(error) => return Err(error),
             }
             self.restarts += 1;
+            may_be_overtaken = false;
             self.begin(store, false)?;
         }
     }
@@ -219,6 +229,12 @@ impl Search {
     /// Jumps skip cells on the strength of other routes, which an edit may close.
     fn is_tolerant(&self) -> bool {
         self.restarts >= 2
+    }
+
+    fn has_stale_beacons(&self, store: &Store) -> bool {
+        self.lanes_seen != store.lanes_begun
+            && self.request.algorithm == Algorithm::Fastest
+            && !self.astar.plan.is_blind
     }
 
     fn is_sure(&self) -> bool {

@@ -10,6 +10,13 @@ use crate::work::Work;
 /// Credit beyond this many lanes' worth is forgotten, so that old searches do not pay for ever.
 const MOST_LANES_SAVED: u64 = 32;
 
+/// What all views share while they work on their landmarks.
+pub(crate) struct Ledger {
+    /// A new table takes its bytes from here.
+    pub free_memory: usize,
+    pub lanes_begun: u64,
+}
+
 #[derive(Debug)]
 pub(crate) struct Compiled {
     pub view: View,
@@ -36,7 +43,7 @@ impl Compiled {
         }
     }
 
-    pub fn patch(&mut self, grid: &Grid, cell: Cell, is_link_end: impl Fn(Cell) -> bool) {
+    pub fn patch(&mut self, grid: &Grid, cell: Cell, is_link_end: Option<&dyn Fn(Cell) -> bool>) {
         self.view.patch(grid, cell, is_link_end, &mut self.changed);
         if self.changed.is_empty() {
             return;
@@ -57,8 +64,7 @@ impl Compiled {
     }
 
     /// Measures and mends landmarks as far as searches have paid for; says whether that is done.
-    /// A new table takes its bytes from `free_memory`.
-    pub fn build_landmarks(&mut self, free_memory: &mut usize, work: &mut Work) -> bool {
+    pub fn build_landmarks(&mut self, ledger: &mut Ledger, work: &mut Work) -> bool {
         if *self.credit.get_mut() == 0 {
             return true;
         }
@@ -66,7 +72,7 @@ impl Compiled {
         let credit = (*self.credit.get_mut()).min(MOST_LANES_SAVED * lane_work);
         let granted = credit.min(work.0);
         let mut slice = Work(granted);
-        let is_done = self.advance_landmarks(free_memory, &mut slice, |left| {
+        let is_done = self.advance_landmarks(ledger, &mut slice, |left| {
             credit - (granted - left.0) >= lane_work
         });
         *self.credit.get_mut() = credit - (granted - slice.0);
@@ -75,8 +81,8 @@ impl Compiled {
     }
 
     /// Measures all landmarks that fit in memory, earned or not.
-    pub fn settle_landmarks(&mut self, free_memory: &mut usize) {
-        self.advance_landmarks(free_memory, &mut Work::unlimited(), |_| true);
+    pub fn settle_landmarks(&mut self, ledger: &mut Ledger) -> bool {
+        self.advance_landmarks(ledger, &mut Work::unlimited(), |_| true)
     }
 
     pub fn heap_bytes(&self) -> usize {
@@ -88,18 +94,19 @@ impl Compiled {
 
     fn advance_landmarks(
         &mut self,
-        free_memory: &mut usize,
+        ledger: &mut Ledger,
         work: &mut Work,
         can_afford_lane: impl Fn(Work) -> bool,
     ) -> bool {
         while self.landmarks.finish_lanes(&self.view, &self.regions, work) {
             let needed = Landmarks::bytes_for(&self.view) - self.landmarks.heap_bytes();
             let may_begin =
-                needed <= *free_memory && self.regions.is_current() && can_afford_lane(*work);
+                needed <= ledger.free_memory && self.regions.is_current() && can_afford_lane(*work);
             if !(may_begin && self.landmarks.begin_lane(&self.view)) {
                 return true;
             }
-            *free_memory -= needed;
+            ledger.free_memory -= needed;
+            ledger.lanes_begun += 1;
         }
         false
     }

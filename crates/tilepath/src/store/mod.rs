@@ -5,6 +5,6 @@ mod journal;
 mod legality;
 mod sheets;
 
-pub(crate) use compiled::Compiled;
+pub(crate) use compiled::{Compiled, Ledger};
 pub use journal::{Change, Revision};
 pub(crate) use sheets::{Sheet, Store};

@@ -35,6 +35,8 @@ pub(crate) struct Store {
     pub sheets: BTreeMap<MapId, Sheet>,
     pub links: Links,
     pub journal: Journal,
+    /// Bearings that were read before this last changed may belong to other landmarks.
+    pub lanes_begun: u64,
 }
 
 impl Store {

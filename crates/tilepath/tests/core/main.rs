@@ -3,7 +3,9 @@
 
 mod cases;
 mod crowds;
+mod effort;
 mod flow;
+mod landmarks;
 mod limits;
 mod memory;
 mod model;
