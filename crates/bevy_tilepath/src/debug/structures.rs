@@ -69,7 +69,8 @@ pub(super) fn draw_links(scenery: Scenery, mut pen: Pen) {
         ))
     };
     for (_, link) in scenery.atlas.links() {
-        let (Some((from, tip)), Some((to, _))) = (locate(link.from()), locate(link.to())) else {
+        let (Some((from, tip)), Some((to, _))) = (locate(link.entrance()), locate(link.exit()))
+        else {
             continue;
         };
         if sight.sees(from, to, tip) {

@@ -179,5 +179,5 @@ pub(crate) fn is_linked(atlas: &Atlas, map: Entity) -> bool {
     let id = map::map_id(map);
     atlas
         .links()
-        .any(|(_, link)| (link.from().map == id) != (link.to().map == id))
+        .any(|(_, link)| (link.entrance().map == id) != (link.exit().map == id))
 }

@@ -66,7 +66,7 @@ impl MapsVersion {
             Some(FixedHasher.hash_one((grid.topology(), &*rows, weights)))
         });
         let links = atlas.links().map(|(_, link)| {
-            FixedHasher.hash_one((link.from().cell, link.to().cell, link.is_two_way()))
+            FixedHasher.hash_one((link.entrance().cell, link.exit().cell, link.is_two_way()))
         });
         self.version = maps.chain(links).fold(0, u64::wrapping_add);
         self.hashes = Some(hashes);

@@ -151,9 +151,9 @@ impl Atlas {
 
     fn relink(&mut self, id: LinkId, link: Link) {
         let now = self.store.journal.record(Change::Link(id, link));
-        self.patch_views(link.from(), now, true);
-        self.patch_views(link.to(), now, true);
-        if link.from().map != link.to().map {
+        self.patch_views(link.entrance(), now, true);
+        self.patch_views(link.exit(), now, true);
+        if link.entrance().map != link.exit().map {
             self.store.forget_groups();
         }
     }

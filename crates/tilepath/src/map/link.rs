@@ -75,13 +75,13 @@ impl Link {
         Self { max_size, ..self }
     }
 
-    /// The entrance.
-    pub fn from(&self) -> Place {
+    /// Where it is entered.
+    pub fn entrance(&self) -> Place {
         self.from
     }
 
-    /// The exit.
-    pub fn to(&self) -> Place {
+    /// Where it leads.
+    pub fn exit(&self) -> Place {
         self.to
     }
 

@@ -99,7 +99,7 @@ impl Watchlist {
         match change {
             Change::Cell(place) => self.touched_at(place, ids),
             // Whichever way a path takes a link, it covers both ends.
-            Change::Link(_, link) => self.touched_at(link.from(), ids),
+            Change::Link(_, link) => self.touched_at(link.entrance(), ids),
             Change::Map(map) => {
                 let crossing = self
                     .paths

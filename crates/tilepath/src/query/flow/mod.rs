@@ -211,7 +211,7 @@ impl FlowField {
         for change in changes {
             match change {
                 Change::Cell(place) => self.flood.edits.push(place),
-                Change::Link(_, link) => self.flood.edits.extend([link.from(), link.to()]),
+                Change::Link(_, link) => self.flood.edits.extend([link.entrance(), link.exit()]),
                 Change::Map(map)
                     if self.goal_maps.contains(&map) || self.flood.tree.covers(map) =>
                 {
@@ -219,7 +219,9 @@ impl FlowField {
                 }
                 // The field can only spread onto another map through that map's links.
                 Change::Map(map) => {
-                    let ends = atlas.links().flat_map(|(_, link)| [link.from(), link.to()]);
+                    let ends = atlas
+                        .links()
+                        .flat_map(|(_, link)| [link.entrance(), link.exit()]);
                     self.flood.edits.extend(ends.filter(|end| end.map == map));
                 }
             }
