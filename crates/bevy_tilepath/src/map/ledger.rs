@@ -35,8 +35,11 @@ impl LayerCells {
 
     /// Whether a write in place could change a tile that has been read.
     pub(super) fn needs_scan(&self) -> bool {
-        let has_tiles = self.settings.rule.painted().is_none();
-        has_tiles && !self.settings.is_static && self.read_up_to > 0
+        self.is_writable() && self.read_up_to > 0
+    }
+
+    fn is_writable(&self) -> bool {
+        !self.settings.is_static && self.settings.rule.painted().is_none()
     }
 }
 
@@ -60,6 +63,8 @@ pub(super) struct Ledger {
     layers: EntityHashMap<LayerCells>,
     by_serial: HashMap<NonZeroU32, Entity>,
     serials_issued: u32,
+    /// Until there is such a layer, there is no scan to hide static tiles from. Its load visits them all.
+    has_writable_layer: bool,
     /// By entity index.
     records: Vec<Option<Record>>,
     /// The indexes of entities that must be read again.
@@ -109,7 +114,9 @@ impl TileReader<'_, '_> {
         });
         ledger.record(index, record);
         match (is_static, unwatched) {
-            (true, false) => self.commands.entity(entity).try_insert(Unwatched),
+            (true, false) if ledger.has_writable_layer => {
+                self.commands.entity(entity).try_insert(Unwatched)
+            }
             (false, true) => self.commands.entity(entity).try_remove::<Unwatched>(),
             _ => return false,
         };
@@ -182,6 +189,7 @@ impl Ledger {
     pub(super) fn retain_layers(&mut self, keep: impl Fn(Entity) -> bool) {
         self.layers.retain(|&layer, _| keep(layer));
         self.by_serial.retain(|_, &mut layer| keep(layer));
+        self.has_writable_layer = self.layers.values().any(LayerCells::is_writable);
         if self.layers.is_empty() {
             *self = Self::default();
         }

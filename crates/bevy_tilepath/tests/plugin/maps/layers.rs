@@ -157,6 +157,18 @@ fn a_static_layer_sees_inserts_and_despawns_but_not_writes() {
 }
 
 #[test]
+fn a_static_layer_stays_out_of_a_scan_that_a_later_layer_starts() {
+    let mut app = app();
+    let layer = spawn_layer(&mut app, "..", CollisionLayer::default().declared_static());
+    let tile = spawn_tile(&mut app, layer, at(0, 0), 0);
+    app.update();
+    spawn_walls(&mut app, "...");
+    app.update();
+    app.world_mut().get_mut::<TilePos>(tile).unwrap().x = 1;
+    assert_eq!(app.picture(layer), "#.");
+}
+
+#[test]
 fn a_static_layer_alone_sees_tiles_come_and_go() {
     let mut app = app();
     let layer = spawn_layer(
