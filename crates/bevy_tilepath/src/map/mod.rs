@@ -41,6 +41,8 @@ pub(crate) use registry::NavAtlas;
 pub(crate) use resolve::{NavMaps, Unresolved};
 pub use status::{MapError, MapLoading, MapStatus};
 pub use terrain::{Direction, Key, Terrain};
+#[cfg(feature = "tiled")]
+pub(crate) use transforms::Middle;
 pub(crate) use transforms::WorldTransforms;
 #[cfg(any(feature = "tiled", feature = "ldtk"))]
 pub(crate) use {

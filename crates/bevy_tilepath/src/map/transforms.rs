@@ -20,10 +20,15 @@ pub(super) fn lineage(
     successors(Some(entity), move |&entity| parent(entity)).take(MAX_DEPTH)
 }
 
+/// Where an entity stands, in its own space, if that is not at its origin.
+#[derive(Component)]
+pub(crate) struct Middle(pub(crate) Vec2);
+
 /// Reads world transforms.
 #[derive(SystemParam)]
 pub(crate) struct WorldTransforms<'w, 's> {
     nodes: Query<'w, 's, (Option<&'static Transform>, Option<&'static ChildOf>), Allow<Disabled>>,
+    middles: Query<'w, 's, &'static Middle, Allow<Disabled>>,
 }
 
 impl WorldTransforms<'_, '_> {
@@ -42,7 +47,10 @@ impl WorldTransforms<'_, '_> {
     /// `None` without a `Transform`.
     pub(crate) fn position(&self, entity: Entity) -> Option<Vec2> {
         let (local, parent) = self.nodes.get(entity).ok()?;
-        let local = local?.translation;
+        let local = match self.middles.get(entity) {
+            Ok(middle) => local?.transform_point(middle.0.extend(0.0)),
+            Err(_) => local?.translation,
+        };
         Some(match parent {
             Some(parent) => self.of(parent.parent()).transform_point3(local).truncate(),
             None => local.truncate(),

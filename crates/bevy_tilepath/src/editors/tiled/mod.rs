@@ -3,6 +3,7 @@
 mod chunks;
 mod grid;
 mod layers;
+mod middles;
 mod nav;
 mod objects;
 mod refusal;
@@ -31,7 +32,13 @@ pub(super) fn register(app: &mut App) -> ScheduleConfigs<ScheduleSystem> {
                 .after(TiledPreUpdateSystems::ProcessLoadedWorlds)
                 .before(TiledPreUpdateSystems::ProcessLoadedMaps),
         );
-    (sync::adopt_tiled_maps, objects::paint_objects).chain()
+    (
+        sync::adopt_tiled_maps,
+        objects::paint_objects,
+        middles::find_middles,
+        middles::centre_units,
+    )
+        .chain()
 }
 
 fn abandon_map(

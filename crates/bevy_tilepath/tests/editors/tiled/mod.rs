@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod formats;
+mod middles;
 mod rules;
 mod run_time;
 
