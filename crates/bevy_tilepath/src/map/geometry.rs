@@ -240,13 +240,9 @@ impl MapGeometry {
     }
 
     pub(crate) fn check(&self, tile: TilePos) -> Result<TilePos, MapError> {
-        let (width, height) = (self.size.x, self.size.y);
-        let off_map = MapError::OffMap {
-            tile,
-            width,
-            height,
-        };
-        self.contains(tile).then_some(tile).ok_or(off_map)
+        let size = self.size.into();
+        let outside = MapError::OutOfBounds { tile, size };
+        self.contains(tile).then_some(tile).ok_or(outside)
     }
 
     pub(crate) fn describe(&self) -> String {

@@ -17,7 +17,7 @@ pub(super) fn publish_statuses(
     registry: Res<Registry>,
     mut commands: Commands,
 ) {
-    const ORPHANED: &MapStatus = &MapStatus::Failed(MapError::NoSuchMap);
+    const ORPHANED: &MapStatus = &MapStatus::Failed(MapError::NotAMap);
     for (entity, shown, is_layer) in &shown {
         let map = registry.map_of(entity);
         let status = match map.and_then(|map| registry.maps.get(&map)) {
@@ -66,7 +66,7 @@ pub(super) fn publish_error(
 pub(super) fn blame(unresolved: Unresolved) -> Option<MapError> {
     match unresolved {
         Unresolved::SeveralMaps => Some(MapError::SeveralMaps),
-        Unresolved::NotAMap(_) | Unresolved::Gone(_) => Some(MapError::NoSuchMap),
+        Unresolved::NotAMap(_) | Unresolved::Gone(_) => Some(MapError::NotAMap),
         Unresolved::NoMap | Unresolved::Loading(..) | Unresolved::Failed(..) => None,
     }
 }

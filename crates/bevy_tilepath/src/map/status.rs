@@ -134,18 +134,19 @@ pub enum MapError {
     #[error("the obstacle has no place; give it a finite Transform, or a tile with Obstacle::at")]
     NoPosition,
     /// A link's end or an obstacle's tile is outside its map.
-    #[error("tile ({}, {}) is off the {width}x{height} map; tiles count from (0, 0)", tile.x, tile.y)]
-    OffMap {
+    #[error(
+        "tile ({}, {}) is outside the {}x{} map; tiles count from (0, 0)",
+        tile.x, tile.y, size.x, size.y
+    )]
+    OutOfBounds {
         /// The tile as given.
         tile: TilePos,
-        /// The map's width in tiles.
-        width: u32,
-        /// The map's height in tiles.
-        height: u32,
+        /// The map's size in tiles.
+        size: UVec2,
     },
     /// `on_map` names something that is not a map.
     #[error("on_map names an entity that is gone or is no map; name a NavMap or a CollisionLayer")]
-    NoSuchMap,
+    NotAMap,
     /// A link or obstacle could be on more than one map.
     #[error("there are several maps that it could be on; choose one with on_map")]
     SeveralMaps,

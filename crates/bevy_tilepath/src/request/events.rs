@@ -69,7 +69,7 @@ pub struct Arrived {
     /// Whether the path stopped short of the goal.
     pub partial: bool,
     /// The goal's index among the request's queued goals.
-    pub goal: usize,
+    pub goal_index: usize,
     /// Whether no goal follows. Never true on a patrol.
     pub last: bool,
 }

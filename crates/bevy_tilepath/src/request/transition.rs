@@ -104,7 +104,7 @@ pub(crate) fn arrive(world: &mut World, entity: Entity, partial: bool) {
         Arrived {
             entity,
             partial,
-            goal,
+            goal_index: goal,
             last: next.is_none(),
         },
     );

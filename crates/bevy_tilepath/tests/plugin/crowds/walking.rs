@@ -104,7 +104,7 @@ fn it_visits_queued_goals_and_catches_what_it_chases() {
         .filter(|it| it.entity == unit);
     assert!(
         arrivals
-            .map(|it| (it.goal, it.partial))
+            .map(|it| (it.goal_index, it.partial))
             .eq([(0, false), (1, false), (2, true)])
     );
     assert_eq!(game.tile(prey), at(5, 0));

@@ -107,7 +107,7 @@ fn a_bad_link_says_why_and_is_not_taken() {
         (sound().with_cost(f64::NAN), "cannot cost NaN"),
         (
             NavLink::one_way(at(0, 0), at(4, 0)),
-            "(4, 0) is off the 4x1 map",
+            "(4, 0) is outside the 4x1 map",
         ),
         (sound().on_map(Entity::PLACEHOLDER), "no map"),
     ] {

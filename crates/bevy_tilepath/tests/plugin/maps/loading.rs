@@ -185,7 +185,7 @@ fn bad_layers_say_what_is_wrong() {
     spawn_layer(&mut app, "....", CollisionLayer::default().on_map(map));
     app.update();
     assert_eq!(app.error(flat), MapError::BadGridSize);
-    assert_eq!(app.error(orphan), MapError::NoSuchMap);
+    assert_eq!(app.error(orphan), MapError::NotAMap);
     assert!(
         app.error(map)
             .to_string()

@@ -176,13 +176,12 @@ fn a_bad_obstacle_says_why_until_it_is_mended() {
         ),
         (
             sound().at(at(2, 0)),
-            MapError::OffMap {
+            MapError::OutOfBounds {
                 tile: at(2, 0),
-                width: 2,
-                height: 1,
+                size: uvec2(2, 1),
             },
         ),
-        (sound().on_map(Entity::PLACEHOLDER), MapError::NoSuchMap),
+        (sound().on_map(Entity::PLACEHOLDER), MapError::NotAMap),
         (
             Obstacle::thin_walls([direction]).at(at(0, 0)),
             MapError::BadDirection { direction },

@@ -57,7 +57,7 @@ fn queued_goals_fire_an_event_each_and_lose_no_distance() {
     let arrivals = game
         .events::<Arrived>()
         .iter()
-        .map(|event| (event.goal, event.last));
+        .map(|event| (event.goal_index, event.last));
     assert!(arrivals.eq([(0, false), (1, false), (2, true)]));
 }
 
@@ -66,7 +66,10 @@ fn a_patrol_loops() {
     let mut game = Game::new("S..");
     game.walker(at(0, 0), PathRequest::to(at(2, 0)).then(at(0, 0)).looping());
     game.run(40);
-    let goals = game.events::<Arrived>().iter().map(|event| event.goal);
+    let goals = game
+        .events::<Arrived>()
+        .iter()
+        .map(|event| event.goal_index);
     assert!(goals.eq([0, 1, 0, 1, 0]));
 }
 
