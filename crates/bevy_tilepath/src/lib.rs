@@ -131,7 +131,7 @@ pub use request::{
 };
 pub use sets::TilePathSystems;
 pub use tilepath;
-pub use tilepath::{Algorithm, Corners, Cost, CostError, Heuristic, Profile, Weight, Work};
+pub use tilepath::{Algorithm, Corners, Cost, CostError, Heuristic, Profile, Weight};
 
 /// What most games need, for a glob import.
 pub mod prelude {
@@ -145,7 +145,7 @@ pub mod prelude {
         MapLoading, MapStatus, MapTile, Motion, MoveRange, NavLink, NavMap, Obstacle, Occupant,
         PathCursor, PathError, PathFailed, PathFollower, PathFound, PathInvalidated, PathRequest,
         PathResult, PathStats, PathStep, Pathfinder, Profile, RequestState, Terrain, TileEntered,
-        TilePath, TilePathPlugin, TilePathSystems, TileSpace, Waiting, Weight, Work,
+        TilePath, TilePathPlugin, TilePathSystems, TileSpace, Waiting, Weight,
     };
     #[cfg(feature = "debug")]
     pub use crate::{DebugOverlay, DebugPart, TilePathDebugPlugin};

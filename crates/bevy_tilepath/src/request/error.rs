@@ -3,7 +3,7 @@
 use bevy::ecs::entity::MapEntities;
 use bevy::prelude::*;
 use bevy_ecs_tilemap::prelude::TilePos;
-use tilepath::{Cost, Heuristic, Work};
+use tilepath::{Cost, Heuristic};
 
 use crate::map::{self, MapError, MapLoading, Unresolved};
 
@@ -63,10 +63,10 @@ pub enum PathError {
         limit: Cost,
     },
     /// The search took more work than the request allows.
-    #[error("the search gave up after {} units of work; raise `with_max_work`", limit.0)]
+    #[error("the search gave up after {limit} units of work; raise `with_max_work`")]
     OverWorkLimit {
         /// The request's limit.
-        limit: Work,
+        limit: u64,
     },
     /// There is no map. A request is retried when one appears.
     #[error("there is no map here; insert a `CollisionLayer` on a tilemap")]
@@ -204,7 +204,7 @@ impl PathError {
                 start: map::tile(start.cell),
             },
             Core::OverCostLimit { limit } => Self::OverCostLimit { limit },
-            Core::OverWorkLimit { limit } => Self::OverWorkLimit { limit },
+            Core::OverWorkLimit { limit } => Self::OverWorkLimit { limit: limit.0 },
             Core::NoSuchMap { map } => Self::MapGone {
                 map: map::map_entity(map),
             },

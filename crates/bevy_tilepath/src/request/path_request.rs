@@ -88,10 +88,10 @@ impl PathRequest {
         self.edited(|order| order.max_cost = Some(cost))
     }
 
-    /// Fails rather than search for longer than this.
+    /// Fails rather than do more work than this. A unit of work is about one expanded node.
     #[must_use]
-    pub fn with_max_work(self, work: Work) -> Self {
-        self.edited(|order| order.max_work = Some(work))
+    pub fn with_max_work(self, work: u64) -> Self {
+        self.edited(|order| order.max_work = Some(Work(work)))
     }
 
     /// Treats these places as walls.

@@ -122,6 +122,6 @@ fn limits_on_cost_and_work_are_failures_of_their_own() {
     let limit = cost(8.0);
     let dear = game.ask(request.clone().with_max_cost(limit));
     assert_eq!(dear, Err(PathError::OverCostLimit { limit }));
-    let slow = game.ask(request.with_max_work(Work(2)));
-    assert_eq!(slow, Err(PathError::OverWorkLimit { limit: Work(2) }));
+    let slow = game.ask(request.with_max_work(2));
+    assert_eq!(slow, Err(PathError::OverWorkLimit { limit: 2 }));
 }
