@@ -49,7 +49,8 @@ pub enum PathError {
     },
     /// No route joins the start to the goal.
     #[error(
-        "no route leads from ({}, {}) to the goal; open one, or use `Goal::or_closest`",
+        "no route leads from ({}, {}) to the goal; open one or give the profile its key, \
+         and use `retried` to wait for one or `Goal::or_closest` to go near",
         start.x, start.y
     )]
     Unreachable {
@@ -69,7 +70,10 @@ pub enum PathError {
         limit: u64,
     },
     /// There is no map. A request is retried when one appears.
-    #[error("there is no map here; insert a `CollisionLayer` on a tilemap")]
+    #[error(
+        "there is no map here; insert a `CollisionLayer` on a tilemap, or a `TiledNav` or \
+         `LdtkNav` on an editor's map"
+    )]
     NoMap,
     /// Several maps could be meant.
     #[error("several maps could be meant; name one with `on_map`")]
@@ -145,7 +149,11 @@ pub enum PathError {
         size: u8,
     },
     /// Too many different profiles are in use on one map.
-    #[error("too many profiles are in use on one map; share them, and mark tiles on the request")]
+    #[error(
+        "more than {} profiles are in use on one map; share them, and put what varies on the \
+         request with `avoiding` or `paying_extra`",
+        tilepath::Profile::MAX_PER_MAP
+    )]
     TooManyProfiles,
     /// The chosen heuristic could overestimate here.
     #[error("the {heuristic:?} heuristic could overestimate here; use `Heuristic::Automatic`")]
