@@ -12,7 +12,7 @@ const MOST_ROUNDS: usize = 64;
 
 /// Moves units so that they never share a cell, swap through each other or cross diagonals.
 ///
-/// It holds only scratch memory, which grows with the number of units. The state of each unit is a
+/// It serves one atlas, and holds only scratch memory, which grows with the number of units. The state of each unit is a
 /// [`Member`](crate::Member), so a unit leaves the crowd by being left out of a tick.
 ///
 /// ```
@@ -58,38 +58,87 @@ impl Crowd {
         elapsed: Duration,
         step_length: impl Fn(usize, Place, Place) -> u64,
     ) -> Vec<(usize, Report)> {
-        for walker in walkers.iter_mut() {
-            walker.member.heed_edits(atlas, walker.profile);
-            // A unit that has been waiting cannot have set off before this tick's end.
-            let waiting = walker.member.stride.is_none() && !walker.member.fresh;
-            if waiting || walker.stance == Stance::Frozen {
-                walker.travel = 0;
-            }
-        }
-
         let mut scene = Scene {
             atlas,
             walkers,
             scratch: &mut self.scratch,
             step_length: &step_length,
         };
-        scene.seat_all(elapsed);
-        scene.take_orders();
-        scene.walk();
-        for round in 0..MOST_ROUNDS {
-            scene.decide_all(if round == 0 { elapsed } else { Duration::ZERO });
-            if !scene.walk() {
-                break;
-            }
-        }
-
+        scene.run(elapsed);
         let mut reports = std::mem::take(&mut self.scratch.reports);
         reports.sort_by_key(|&(unit, _)| walkers[unit].tie_break());
         reports
     }
 }
 
+/// The units that need more than to be walked.
+#[derive(Default)]
+struct RollCall {
+    /// Whether the occupancy of the last tick still holds.
+    is_unchanged: bool,
+    newcomers: Vec<usize>,
+    /// Those that have a new path, or have lost theirs.
+    redirected: Vec<usize>,
+}
+
 impl Scene<'_, '_> {
+    fn run(&mut self, elapsed: Duration) {
+        self.scratch.fixed = None;
+        let roll = self.call_roll();
+        let mut newcomers = roll.newcomers;
+        if !roll.is_unchanged {
+            newcomers = self.rebuild_occupancy();
+            self.scratch
+                .roster
+                .rewrite(self.atlas.revision(), self.walkers);
+            self.scratch.touched.clear();
+        }
+        self.seat_newcomers(newcomers, elapsed);
+        self.take_orders(roll.redirected);
+        self.walk(0..self.walkers.len());
+        for round in 0..MOST_ROUNDS {
+            self.decide_all(if round == 0 { elapsed } else { Duration::ZERO });
+            // The others have spent their travel.
+            let starters = std::mem::take(&mut self.scratch.starters);
+            if !self.walk(starters) {
+                break;
+            }
+        }
+        for unit in self.scratch.touched.drain(..) {
+            self.scratch.roster.update(unit, &self.walkers[unit]);
+        }
+    }
+
+    fn call_roll(&mut self) -> RollCall {
+        let roster = &self.scratch.roster;
+        let mut roll = RollCall {
+            is_unchanged: roster.is_for(self.atlas.revision(), self.walkers.len()),
+            ..RollCall::default()
+        };
+        for (unit, walker) in self.walkers.iter_mut().enumerate() {
+            roll.is_unchanged = roll.is_unchanged && roster.lists(unit, walker);
+            let member = &mut *walker.member;
+            // A step was legal when it began, unless it leads out of a wall.
+            if !roll.is_unchanged
+                || member.buried
+                || member.stride.is_none_or(|step| step.retreating)
+            {
+                member.heed_edits(self.atlas, walker.profile);
+            }
+            // A unit that has been waiting cannot have set off before this tick's end.
+            if member.stride.is_none() && !member.fresh || walker.stance == Stance::Frozen {
+                walker.travel = 0;
+            }
+            if !member.seated {
+                roll.newcomers.push(unit);
+            }
+            if member.fresh || walker.path.is_none() && !member.is_resting() {
+                roll.redirected.push(unit);
+            }
+        }
+        roll
+    }
+
     /// Lets every unit that stands and has somewhere to go choose its step, the most urgent first.
     fn decide_all(&mut self, elapsed: Duration) {
         self.scratch.turns.clear();
@@ -114,6 +163,8 @@ impl Scene<'_, '_> {
         for unit in queue {
             if self.wants_to_step(unit) {
                 self.wait(unit, elapsed);
+            } else if self.walkers[unit].member.stride.is_some() {
+                self.check_shuffling(unit);
             }
         }
     }

@@ -159,6 +159,14 @@ impl Scene<'_, '_> {
 
     /// How much a unit at `to` would still be in the way of the one that pushes it.
     fn hindrance(&self, unit: usize, to: Place, push: Push) -> u8 {
+        // A pusher that is itself being pushed back will be pushed straight on.
+        if !push.step.beats_waiting() {
+            let way = |from: usize, to: Place| {
+                let from = self.walkers[from].member.at.cell;
+                self.view(unit)?.topology().direction_between(from, to.cell)
+            };
+            return (way(push.by, push.step.to) == way(unit, to)).into();
+        }
         let Some(onward) = push.step.onward else {
             return 0;
         };

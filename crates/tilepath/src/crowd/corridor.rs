@@ -86,6 +86,7 @@ impl Scene<'_, '_> {
                 && self.can_pass(unit, other)
                 && depth_of(self, other).is_some_and(|depth| depth > my_depth)
                 && can_back_out(self)
+                && self.best_step(other) == Some(at)
             {
                 return Passing::BackOut(other);
             }

@@ -10,9 +10,9 @@ const APPROACH: usize = 4;
 
 impl Scene<'_, '_> {
     /// Starts the units that have a new path, and stops those that have lost theirs.
-    pub(super) fn take_orders(&mut self) {
+    pub(super) fn take_orders(&mut self, units: Vec<usize>) {
         let mut starting = Vec::new();
-        for unit in 0..self.walkers.len() {
+        for unit in units {
             let walker = &mut self.walkers[unit];
             let member = &mut *walker.member;
             match walker.path {
@@ -128,7 +128,7 @@ impl Scene<'_, '_> {
         self.move_spot(unit, spot.unwrap_or(self.walkers[unit].member.at));
     }
 
-    fn move_spot(&mut self, unit: usize, spot: Place) {
+    pub(super) fn move_spot(&mut self, unit: usize, spot: Place) {
         let resting = self.walkers[unit].member.is_resting();
         self.set_errand(
             unit,

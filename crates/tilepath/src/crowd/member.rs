@@ -184,23 +184,27 @@ impl Member {
     ///
     /// A tick does this by itself. Call it earlier to replan from the right cell.
     pub fn heed_edits(&mut self, atlas: &Atlas, profile: &Profile) {
-        let is_closed = |place: Place| {
-            atlas
-                .view(place.map, profile)
-                .is_some_and(|view| !view.is_open(place.cell))
+        let Some(view) = atlas.view(self.at.map, profile) else {
+            return;
         };
-        if let Some(stride) = &mut self.stride
-            && stride.progress <= WHOLE / 2
-            && atlas
-                .view(self.at.map, profile)
-                .is_some_and(|view| view.is_open(self.at.cell))
-            && atlas
-                .step_cost(profile, self.at, stride.to, stride.link)
-                .is_none()
-        {
-            stride.retreating = true;
+        if let Some(stride) = &mut self.stride {
+            let is_legal = match stride.link {
+                None => view
+                    .topology()
+                    .direction_between(self.at.cell, stride.to.cell)
+                    .is_some_and(|way| view.step(self.at.cell, way).is_some()),
+                link => atlas.step_cost(profile, self.at, stride.to, link).is_some(),
+            };
+            if is_legal && !stride.retreating {
+                self.buried = false;
+                return;
+            }
+            stride.retreating |= stride.progress <= WHOLE / 2 && view.is_open(self.at.cell);
         }
-        self.buried = is_closed(self.destination());
+        let Place { map, cell } = self.destination();
+        self.buried = atlas
+            .view(map, profile)
+            .is_some_and(|view| !view.is_open(cell));
     }
 
     /// Replaces its ids, as after loading a saved game.

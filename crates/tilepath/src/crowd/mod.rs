@@ -14,6 +14,7 @@ mod occupancy;
 mod outlook;
 mod patience;
 mod pushing;
+mod roster;
 mod scene;
 mod scout;
 mod seating;

@@ -1,4 +1,4 @@
-//! Which unit holds each cell. It is rebuilt every tick, so it cannot go stale.
+//! Which unit holds each cell. It is rebuilt whenever the caller has changed a unit.
 
 use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher};
@@ -14,12 +14,23 @@ pub(super) struct Body {
 }
 
 impl Body {
+    #[inline]
     pub fn cells(self) -> impl Iterator<Item = Place> {
         // Most units are one cell, and this is the innermost loop.
-        let large = (self.size > 1).then(|| self.topology.footprint(self.anchor.cell, self.size));
-        let single = large.is_none().then_some(self.anchor.cell);
-        let cells = single.into_iter().chain(large.into_iter().flatten());
-        cells.map(move |cell| Place::new(self.anchor.map, cell))
+        let mut large = (self.size > 1).then(|| self.footprint().into_iter());
+        let mut single = Some(self.anchor);
+        std::iter::from_fn(move || match &mut large {
+            None => single.take(),
+            Some(cells) => cells.next(),
+        })
+    }
+
+    #[cold]
+    fn footprint(self) -> Vec<Place> {
+        let cells = self.topology.footprint(self.anchor.cell, self.size);
+        cells
+            .map(|cell| Place::new(self.anchor.map, cell))
+            .collect()
     }
 
     pub fn overlaps(self, other: Self) -> bool {
@@ -41,7 +52,7 @@ impl Body {
 }
 
 /// A cell's users, by their index in the tick.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Slot {
     /// The unit that stands here, or began its step here.
     pub now: Option<u32>,
@@ -63,17 +74,25 @@ impl Occupancy {
         self.0.shrink_to(used * 4);
     }
 
+    #[inline]
     pub fn get(&self, place: Place) -> Slot {
         self.0.get(&place).copied().unwrap_or_default()
     }
 
+    #[inline]
     pub fn under(&self, body: Body) -> impl Iterator<Item = Slot> {
         body.cells().map(|place| self.get(place))
     }
 
+    #[inline]
     pub fn edit(&mut self, body: Body, mut change: impl FnMut(&mut Slot)) {
-        body.cells()
-            .for_each(|place| change(self.0.entry(place).or_default()));
+        for place in body.cells() {
+            let slot = self.0.entry(place).or_default();
+            change(slot);
+            if *slot == Slot::default() {
+                self.0.remove(&place);
+            }
+        }
     }
 }
 

@@ -17,7 +17,9 @@ pub(super) const ONE_STEP: u8 = 16;
 pub(super) const NEVER: u8 = u8::MAX;
 
 /// How many steps ahead on its path a unit aims.
-const LOOKAHEAD: usize = 16;
+const LOOKAHEAD: usize = 6;
+/// How much further it aims to get past walls and units that will not move.
+const FURTHEST_AIM: usize = 48;
 /// The most cells that a search for the path visits. This bounds the detours that a unit makes unasked.
 const CELLS_TO_PATH: usize = 768;
 /// The most cells that a search for a spot visits.
@@ -140,11 +142,11 @@ impl Scene<'_, '_> {
         let mut aim = steps.next()?;
         for step in steps
             .take_while(|step| step.link.is_none())
-            .take(3 * LOOKAHEAD)
+            .take(FURTHEST_AIM)
         {
             let usable =
                 || view.is_open(aim.place.cell) && self.fixed_at(unit, aim.place).is_none();
-            if index >= cursor + LOOKAHEAD && usable() {
+            if index >= cursor + LOOKAHEAD * usize::from(self.size(unit)) && usable() {
                 break;
             }
             (index, aim) = (index + 1, step);

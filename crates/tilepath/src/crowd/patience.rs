@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::member::Errand;
+use super::member::{Errand, Member};
 use super::scene::Scene;
 use super::walker::Report;
 use crate::Place;
@@ -10,11 +10,15 @@ use crate::Place;
 /// How long a waiting unit trusts its outlook before it looks again.
 const OUTLOOK_LIFE: Duration = Duration::from_millis(250);
 /// How long a unit waits before the one that it cannot push gets to push back.
-const STANDOFF: Duration = Duration::from_millis(500);
+const STANDOFF: Duration = Duration::from_secs(1);
 /// How long a unit goes without getting nearer before it becomes more urgent.
 const STARVING: Duration = Duration::from_secs(2);
 /// This many steps that get a unit no nearer use up its patience, whatever its speed.
 const FRUITLESS_STEPS: u32 = 48;
+/// How often in 256 such a unit then ignores the swap rule, which ends any cycle of steps.
+const HABIT_BREAKS: u8 = 24;
+/// How far away, in cells, the units are that a new route keeps off.
+const GUARDS_IN_SIGHT: u32 = 64;
 
 impl Scene<'_, '_> {
     /// Counts a step against a unit's patience. Getting nearer by it wipes that out.
@@ -63,6 +67,27 @@ impl Scene<'_, '_> {
         self.run_out_of_patience(unit, obstacle);
     }
 
+    /// Whether a unit that has long got nowhere should, this once, not do what the rules say.
+    pub(super) fn breaks_habit(&mut self, unit: usize) -> bool {
+        let walker = &mut self.walkers[unit];
+        walker.member.effort.stalled > walker.patience && walker.member.roll() < HABIT_BREAKS
+    }
+
+    /// A unit that steps to and fro is as stuck as one that stands.
+    pub(super) fn check_shuffling(&mut self, unit: usize) {
+        let obstacle = self.scratch.turns[unit].obstacle;
+        let member = &self.walkers[unit].member;
+        let (to, effort) = (member.destination(), member.effort);
+        if effort.stalled.saturating_sub(effort.reported) <= self.walkers[unit].patience {
+            return;
+        }
+        if member.errand == Errand::Travelling {
+            self.run_out_of_patience(unit, obstacle.map(|other| other as usize));
+        } else if !member.buried && self.slots(unit, to).all(|slot| slot.claims == 0) {
+            self.move_spot(unit, to);
+        }
+    }
+
     fn run_out_of_patience(&mut self, unit: usize, obstacle: Option<usize>) {
         let walker = &mut self.walkers[unit];
         let (travelling, buried) = (
@@ -82,18 +107,30 @@ impl Scene<'_, '_> {
         }
     }
 
-    /// The cells of the unit in the way and of all that will not move, or another route would run
+    /// The cells of the unit in the way and of those around that will not move, or another route would run
     /// into the next of a line of guards.
-    fn cells_to_avoid(&self, unit: usize, obstacle: usize) -> Vec<Place> {
-        let goal = self.walkers[unit].member.goal;
-        let mut others: Vec<_> = (0..self.walkers.len())
-            .filter(|&other| other != unit && (other == obstacle || self.walkers[other].is_fixed()))
-            .filter(|&other| {
-                let body = (other, self.walkers[other].member.at);
-                goal.is_none_or(|goal| !self.overlap((unit, goal), body))
-            })
-            .collect();
-        others.sort_by_key(|&other| self.walkers[other].tie_break());
+    fn cells_to_avoid(&mut self, unit: usize, obstacle: usize) -> Vec<Place> {
+        let walkers = &*self.walkers;
+        let all_fixed = || {
+            (0..walkers.len())
+                .filter(|&other| walkers[other].is_fixed())
+                .collect()
+        };
+        let mut others = self.scratch.fixed.get_or_insert_with(all_fixed).clone();
+        others.push(obstacle);
+        let Member { at, goal, .. } = *walkers[unit].member;
+        others.retain(|&other| {
+            let there = walkers[other].member.at;
+            let distance = at
+                .cell
+                .x
+                .abs_diff(there.cell.x)
+                .max(at.cell.y.abs_diff(there.cell.y));
+            (other == obstacle
+                || other != unit && at.map == there.map && distance <= GUARDS_IN_SIGHT)
+                && goal.is_none_or(|goal| !self.overlap((unit, goal), (other, there)))
+        });
+        others.sort_by_key(|&other| walkers[other].tie_break());
         let bodies = others
             .into_iter()
             .map(|other| self.body(other, self.walkers[other].member.at));

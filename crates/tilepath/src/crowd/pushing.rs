@@ -32,6 +32,7 @@ impl Scene<'_, '_> {
                 self.walkers[mover].member.effort = Default::default();
             }
             self.set_off(mover);
+            self.scratch.starters.push(mover);
         }
     }
 
@@ -58,9 +59,18 @@ impl Scene<'_, '_> {
         let best = choices.first().copied().filter(|best| best.beats_waiting());
         let mut pulled = None;
         match best.map_or(Passing::Unneeded, |best| self.passing(unit, best.to)) {
+            Passing::BackOut(_) if self.breaks_habit(unit) => {}
             Passing::Unneeded => {}
             Passing::BackOut(other) => {
-                choices.reverse();
+                // Away from its goal, but not by shoving the very unit that it makes way for.
+                choices.sort_by_key(|choice| {
+                    let there = self.standing_at(unit, choice.to).next();
+                    (
+                        choice.beats_waiting(),
+                        there == Some(other),
+                        there.is_some(),
+                    )
+                });
                 pulled = Some(other);
                 self.scratch.turns[unit].obstacle = Some(other as u32);
             }
@@ -128,7 +138,12 @@ impl Scene<'_, '_> {
                         depth,
                     }),
                 ) {
-                    Ok(()) => continue,
+                    Ok(()) => {
+                        self.scratch.turns[other]
+                            .obstacle
+                            .get_or_insert(unit as u32);
+                        continue;
+                    }
                     Err(refusal) => {
                         self.undo_to(mark);
                         self.scratch.turns[other]

@@ -2,19 +2,27 @@
 
 use super::member::Errand;
 use super::occupancy::{Body, Occupancy, Slot};
+use super::roster::Roster;
 use super::scout::Scout;
 use super::walker::{Report, Walker};
 use crate::route::Mark;
 use crate::{Atlas, Place, Topology, View};
 
-/// Memory that is reused from tick to tick. Nothing in it carries over.
+/// Memory that is reused from tick to tick. Nothing in it changes what a tick does.
 #[derive(Debug, Default)]
 pub(super) struct Scratch {
     pub occupancy: Occupancy,
+    pub roster: Roster,
+    /// The units whose part in the occupancy has changed in this tick.
+    pub touched: Vec<usize>,
+    /// The units that others must go round, once this tick has needed to list them.
+    pub fixed: Option<Vec<usize>>,
     pub scout: Scout,
     pub turns: Vec<Turn>,
     /// The units that began a step for the sake of the one now deciding, itself included.
     pub begun: Vec<usize>,
+    /// The units that have begun a step in this round.
+    pub starters: Vec<usize>,
     pub reports: Vec<(usize, Report)>,
 }
 
@@ -37,14 +45,18 @@ impl<'s> Scene<'s, '_> {
     /// The map that a unit stands on, as it sees it.
     pub fn view(&self, unit: usize) -> Option<&'s View> {
         let walker = &self.walkers[unit];
-        self.atlas.view(walker.member.at.map, walker.profile)
+        let Place { map, cell } = walker.member.at;
+        let view = self.atlas.view(map, walker.profile);
+        view.filter(|view| cell.x < view.width() && cell.y < view.height())
     }
 
+    #[inline]
     pub fn size(&self, unit: usize) -> u8 {
         self.walkers[unit].profile.size()
     }
 
     /// A unit's body if it stood at `anchor`.
+    #[inline]
     pub fn body(&self, unit: usize, anchor: Place) -> Body {
         let size = self.size(unit);
         let grid = if size > 1 {
@@ -70,12 +82,15 @@ impl<'s> Scene<'s, '_> {
         }
     }
 
+    #[inline]
     pub fn slots(&self, unit: usize, anchor: Place) -> impl Iterator<Item = Slot> {
         self.scratch.occupancy.under(self.body(unit, anchor))
     }
 
+    #[inline]
     pub fn edit_slots(&mut self, unit: usize, anchor: Place, change: impl FnMut(&mut Slot)) {
         let body = self.body(unit, anchor);
+        self.scratch.touched.push(unit);
         self.scratch.occupancy.edit(body, change);
     }
 
@@ -103,6 +118,7 @@ impl<'s> Scene<'s, '_> {
     pub fn mark(&self, unit: usize, anchor: Place) -> Mark {
         self.walkers[unit]
             .marks
+            .filter(|marks| !marks.is_empty())
             .map_or_else(Mark::default, |marks| {
                 self.body(unit, anchor)
                     .cells()

@@ -9,6 +9,9 @@ use crate::{Cell, Cost, View};
 const REACH: u32 = 127;
 const SIDE: u32 = 2 * REACH + 1;
 
+/// How far through walls a unit looks for room.
+const THICKEST_WALL: u32 = 32;
+
 /// The cheapest known way between a cell and the origin of the search.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Visit {
@@ -56,6 +59,26 @@ impl Scout {
             let visit = self.visits[usize::from(index)];
             if visit.cost == cost {
                 return Some((visit, total));
+            }
+        }
+    }
+
+    /// The next nearest open cell by walking. An origin in a wall is left in any direction.
+    pub fn next_open(&mut self, view: &View) -> Option<Visit> {
+        let topology = view.topology();
+        loop {
+            let (visit, _) = self.pop()?;
+            if view.is_open(visit.cell) {
+                for (cell, cost) in view.steps_from(visit.cell) {
+                    self.reach(visit, cell, cost, || Cost::ZERO);
+                }
+                return Some(visit);
+            }
+            let around = topology.directions().iter();
+            for cell in around.filter_map(|&way| topology.neighbour(visit.cell, way)) {
+                if cell.x < view.width() && cell.y < view.height() && visit.steps < THICKEST_WALL {
+                    self.reach(visit, cell, Cost::STEP, || Cost::ZERO);
+                }
             }
         }
     }

@@ -1,35 +1,61 @@
-//! Rebuilds occupancy from the members, and finds room for those that have none.
+//! Rebuilds the occupancy from the members, and finds room for those that have none.
 
 use std::time::Duration;
 
 use super::member::{Errand, Member};
 use super::scene::Scene;
 use super::scout::estimate;
-use super::walker::Report;
+use super::walker::{Report, Walker};
 use crate::{Cost, Place};
 
 /// How often a unit for which there was no room looks again.
 const RETRY: Duration = Duration::from_millis(250);
 
-/// How far through walls a unit looks for room.
-const THICKEST_WALL: u32 = 32;
-
 impl Scene<'_, '_> {
-    pub(super) fn seat_all(&mut self, elapsed: Duration) {
+    /// Returns the units that have no room.
+    pub(super) fn rebuild_occupancy(&mut self) -> Vec<usize> {
         let count = self.walkers.len();
         self.scratch.occupancy.clear();
         if !(0..count).all(|unit| !self.walkers[unit].member.seated || self.take_seat(unit)) {
             self.settle_disputes();
         }
+        (0..count)
+            .filter(|&unit| !self.walkers[unit].member.seated)
+            .collect()
+    }
 
-        let mut newcomers: Vec<_> = (0..count)
-            .filter(|&u| !self.walkers[u].member.seated)
-            .collect();
+    pub(super) fn seat_newcomers(&mut self, mut newcomers: Vec<usize>, elapsed: Duration) {
         newcomers.sort_by_key(|&unit| self.walkers[unit].tie_break());
         // All that fit where they are go first, or one that is moved could take their cells.
         newcomers.retain(|&unit| !self.seat_at(unit, self.walkers[unit].member.at));
+        // Those of one kind on one cell share a flood, or a pile of them would take quadratic time.
+        newcomers.sort_by_key(|&unit| {
+            let cell = self.walkers[unit].member.at.cell;
+            (cell.y, cell.x)
+        });
+        let mut flooding = None;
         for unit in newcomers {
-            self.find_room(unit, elapsed);
+            let Walker {
+                ref member,
+                profile,
+                ..
+            } = self.walkers[unit];
+            let at = member.at;
+            if member.effort.waited.is_zero()
+                && let Some(view) = self.view(unit)
+            {
+                if flooding.replace((at, profile)) != Some((at, profile)) {
+                    self.scratch.scout.start(at.cell, at.cell);
+                }
+                while let Some(visit) = self.scratch.scout.next_open(view) {
+                    if self.seat_at(unit, Place::new(at.map, visit.cell)) {
+                        break;
+                    }
+                }
+            }
+            if !self.walkers[unit].member.seated {
+                self.wait_for_room(unit, elapsed);
+            }
         }
     }
 
@@ -113,15 +139,8 @@ impl Scene<'_, '_> {
         self.take_seat(unit)
     }
 
-    fn find_room(&mut self, unit: usize, elapsed: Duration) {
-        let Member { at, effort, .. } = *self.walkers[unit].member;
-        if effort.waited.is_zero() {
-            let free = |scene: &Self, anchor| scene.user_at(unit, anchor).is_none();
-            if let Some(room) = self.nearest(unit, at, free) {
-                self.seat_at(unit, room);
-                return;
-            }
-        }
+    fn wait_for_room(&mut self, unit: usize, elapsed: Duration) {
+        let at = self.walkers[unit].member.at;
         let patience = self.walkers[unit].patience;
         let effort = &mut self.walkers[unit].member.effort;
         effort.waited = Some(effort.waited.saturating_add(elapsed))
@@ -151,40 +170,22 @@ impl Scene<'_, '_> {
         suits: impl Fn(&Self, Place) -> bool,
     ) -> Option<Place> {
         let view = self.atlas.view(centre.map, self.walkers[unit].profile)?;
-        let (topology, from) = (view.topology(), self.walkers[unit].member.at.cell);
+        let from = self.walkers[unit].member.at.cell;
         let mut found: Option<(Cost, Place)> = None;
         let mut band = None;
         self.scratch.scout.start(centre.cell, centre.cell);
-        while let Some((visit, _)) = self.scratch.scout.pop() {
+        while let Some(visit) = self.scratch.scout.next_open(view) {
             let whole_steps = visit.cost.to_bits() / Cost::STEP.to_bits();
             if band.is_some_and(|band| whole_steps > band) {
                 break;
             }
             let place = Place::new(centre.map, visit.cell);
-            if !view.is_open(visit.cell) {
-                // The centre is in a wall, which is left in any direction.
-                let around = topology.directions().iter();
-                for cell in around.filter_map(|&way| topology.neighbour(visit.cell, way)) {
-                    if cell.x < view.width()
-                        && cell.y < view.height()
-                        && visit.steps < THICKEST_WALL
-                    {
-                        self.scratch
-                            .scout
-                            .reach(visit, cell, Cost::STEP, || Cost::ZERO);
-                    }
-                }
-                continue;
-            }
             if suits(self, place) {
                 let walk = estimate(view, from, visit.cell);
                 if found.is_none_or(|(shortest, _)| walk < shortest) {
                     found = Some((walk, place));
                 }
                 band = Some(whole_steps);
-            }
-            for (cell, cost) in view.steps_from(visit.cell) {
-                self.scratch.scout.reach(visit, cell, cost, || Cost::ZERO);
             }
         }
         found.map(|(_, place)| place)

@@ -58,10 +58,7 @@ impl<'a> Walker<'a> {
     /// The marks with which its path was found, so that it heeds them off the path too.
     #[must_use]
     pub fn with_marks(self, marks: Option<&'a Marks>) -> Self {
-        Self {
-            marks: marks.filter(|marks| !marks.is_empty()),
-            ..self
-        }
+        Self { marks, ..self }
     }
 
     /// Whether it makes way.
@@ -81,11 +78,6 @@ impl<'a> Walker<'a> {
     #[must_use]
     pub fn with_order(self, order: u64) -> Self {
         Self { order, ..self }
-    }
-
-    /// Its state.
-    pub fn member(&self) -> &Member {
-        self.member
     }
 
     /// Whether others must go round it.
@@ -109,6 +101,7 @@ pub enum Report {
     /// It finished a step onto this anchor.
     Entered(Place),
     /// It is about to jump through a link. Freeze it to keep it at the entrance.
+    #[non_exhaustive]
     AtLink {
         /// The link.
         link: LinkId,
@@ -118,11 +111,13 @@ pub enum Report {
         to: Place,
     },
     /// It has come to rest.
+    #[non_exhaustive]
     Arrived {
         /// Whether it is on the end of its path, rather than near it because the end was taken.
         exactly: bool,
     },
     /// It has got no nearer for as long as its patience lasts. This repeats while that is so.
+    #[non_exhaustive]
     Blocked {
         /// The index of the unit in its way.
         by: usize,

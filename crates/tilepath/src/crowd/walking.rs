@@ -8,11 +8,11 @@ use super::scene::Scene;
 use super::walker::{Report, Stance};
 
 impl Scene<'_, '_> {
-    /// Spends the units' travel, and returns whether any finished a step.
-    pub(super) fn walk(&mut self) -> bool {
+    /// Spends these units' travel, and returns whether any finished a step.
+    pub(super) fn walk(&mut self, units: impl IntoIterator<Item = usize>) -> bool {
         let mut trails = Vec::new();
         let mut ended = Vec::new();
-        for unit in 0..self.walkers.len() {
+        for unit in units {
             let walker = &mut self.walkers[unit];
             let Some(stride) = &mut walker.member.stride else {
                 continue;
@@ -138,15 +138,18 @@ impl Stride {
 
     /// Moves by `travel`, and returns what is left of it at the end of the step.
     fn spend(&mut self, travel: u64) -> u64 {
-        let (length, whole) = (u128::from(self.length.max(1)), u128::from(WHOLE));
+        let (length, whole) = (self.length.max(1), u64::from(WHOLE));
         let left = if self.retreating {
             self.progress
         } else {
             WHOLE.saturating_sub(self.progress)
         };
-        let gained = (u128::from(travel) * whole)
-            .div_ceil(length)
-            .min(left.into()) as u32;
+        let gained = match travel.checked_mul(whole) {
+            Some(scaled) => scaled.div_ceil(length).min(left.into()) as u32,
+            None => (u128::from(travel) * u128::from(whole))
+                .div_ceil(length.into())
+                .min(left.into()) as u32,
+        };
         self.progress = if self.retreating {
             self.progress - gained
         } else {
@@ -155,7 +158,7 @@ impl Stride {
         if gained < left {
             return 0;
         }
-        let needed = u128::from(left) * length / whole;
+        let needed = u128::from(left) * u128::from(length) / u128::from(whole);
         travel.saturating_sub(needed as u64)
     }
 }

@@ -1,8 +1,10 @@
 //! What units do in each other's way.
 
+use std::time::Duration;
+
 use tilepath::{
-    Atlas, Cost, Direction, Fixture, Grid, Link, LinkId, Member, Place, Profile, Report, Stance,
-    Terrain, Topology,
+    Atlas, Cost, Crowd, Direction, Fixture, Grid, Link, LinkId, MapId, Member, Place, Profile,
+    Report, Stance, Terrain, Topology, Walker,
 };
 
 use super::stage::{Actor, Stage};
@@ -305,5 +307,62 @@ fn units_take_turns_through_a_link_in_both_directions() {
                 .count(),
             1
         );
+    }
+}
+
+#[test]
+fn a_unit_lets_in_the_one_behind_that_has_further_to_go_in_a_dead_end() {
+    let orders = [('A', Some(at(3, 1))), ('B', Some(at(5, 1)))];
+    let (mut atlas, mut stage) = cast("#B#####/.A...../#.#####", &orders);
+    assert!(stage.comes_to_rest(&mut atlas, 15));
+    assert_eq!(places(&stage), [at(3, 1), at(5, 1)]);
+    assert!(stage.actors.iter().all(|actor| actor.blockers().is_empty()));
+}
+
+#[test]
+fn two_units_change_sides_at_the_end_of_a_wide_dead_end() {
+    let orders = [('A', Some(at(1, 3))), ('B', Some(at(0, 3)))];
+    let (mut atlas, mut stage) = cast("../../AB/..", &orders);
+    assert!(stage.comes_to_rest(&mut atlas, 15));
+    assert_eq!(places(&stage), [at(1, 3), at(0, 3)]);
+}
+
+#[test]
+fn a_pile_of_thousands_is_spread_out_in_one_tick() {
+    let (mut atlas, mut stage) = (open_field(80), Stage::default());
+    for _ in 0..3000 {
+        stage.spawn(&mut atlas, at(40, 40), &Profile::default());
+    }
+    stage.tick(&mut atlas);
+    assert!(
+        stage
+            .actors
+            .iter()
+            .all(|actor| actor.member.position().is_some())
+    );
+}
+
+#[test]
+fn units_off_the_maps_or_of_a_refused_size_stand_still() {
+    let (mut atlas, profile) = (open_field(4), Profile::default());
+    crate::text::prepare(&mut atlas, &profile);
+    let nowhere = Place::new(MapId(7), at(1, 1).cell);
+    let spots = [
+        at(u32::MAX, u32::MAX),
+        at(1 << 31, 0),
+        at(900, 900),
+        nowhere,
+    ];
+    for profile in [1, 0, 2, 255].map(|size| profile.clone().with_size(size)) {
+        for spot in spots {
+            let (mut crowd, mut members) = (Crowd::default(), [spot; 2].map(Member::new));
+            for _ in 0..3 {
+                let mut walkers = members
+                    .each_mut()
+                    .map(|member| Walker::new(member, &profile, 1));
+                crowd.advance(&atlas, &mut walkers, Duration::MAX, |_, _, _| 0);
+            }
+            assert_eq!(members.map(|member| member.destination()), [spot; 2]);
+        }
     }
 }
