@@ -38,7 +38,8 @@ pub(super) fn advance(
     let _span = info_span!("tilepath crowd").entered();
     let elapsed = time.as_ref().map(|time| time.delta()).unwrap_or_default();
     let tick = time.map(|time| Tick::of(&time)).unwrap_or_default();
-    let ready: Vec<MapId> = maps.iter().map(|(map, _)| map::map_id(map)).collect();
+    let mut ready: Vec<MapId> = maps.iter().map(|(map, _)| map::map_id(map)).collect();
+    ready.sort_unstable();
 
     let units = units.iter_mut();
     let count = units.len();
@@ -135,7 +136,9 @@ impl UnitItem<'_, '_> {
         let stays_buried = member.is_buried()
             && member.step().is_none()
             && self.state.is_some_and(|state| !state.escapes_walls());
-        if follower.pace() == 0.0 || stays_buried || !ready_maps.contains(&member.destination().map)
+        if follower.pace() == 0.0
+            || stays_buried
+            || ready_maps.binary_search(&member.destination().map).is_err()
         {
             Stance::Frozen
         } else if self.occupant.is_holding_ground() {

@@ -8,17 +8,20 @@ use super::blocked::Blocked;
 use crate::follow::PathFollower;
 use crate::map;
 use crate::request::{
-    LinkReached, MapTile, Observed, PathCursor, Steered, TileEntered, arrive, replan,
+    LinkReached, MapTile, Observed, PathCursor, Steered, TileEntered, announce, arrive, replan,
 };
 
-pub(super) fn announce(In(outcome): In<Outcome>, observed: Res<Observed>, mut commands: Commands) {
+pub(super) fn send_events(
+    In(outcome): In<Outcome>,
+    observed: Res<Observed>,
+    mut commands: Commands,
+) {
     let Outcome { units, mut reports } = outcome;
     reports.retain(|(_, report)| observed.tile_entered || !matches!(report, Report::Entered(_)));
     if !reports.is_empty() {
         commands.queue(move |world: &mut World| {
             for (unit, report) in reports {
                 pass_on(world, &units, units[unit], report);
-                world.flush();
             }
         });
     }
@@ -32,21 +35,28 @@ fn pass_on(world: &mut World, units: &[Entity], entity: Entity, report: Report) 
     let path = unit.get::<PathCursor>().map(PathCursor::path);
     let is_partial = path.map(|path| path.is_partial());
     match (report, is_partial) {
-        (Report::Entered(place), _) => world.trigger(TileEntered::new(entity, MapTile::of(place))),
-        (Report::AtLink { link, from, to }, _) => {
+        (Report::Entered(place), _) => {
+            announce(world, TileEntered::new(entity, MapTile::of(place)))
+        }
+        (Report::AtLink { link, from, to, .. }, _) => {
             let follower = unit.get_mut::<PathFollower>();
             if let Some(mut follower) = follower.filter(|follower| follower.waits_at_links()) {
                 follower.pause();
             }
-            world.trigger(LinkReached {
-                entity,
-                link: map::link_entity(link),
-                from: MapTile::of(from),
-                to: MapTile::of(to),
-            });
+            announce(
+                world,
+                LinkReached {
+                    entity,
+                    link: map::link_entity(link),
+                    from: MapTile::of(from),
+                    to: MapTile::of(to),
+                },
+            );
         }
-        (Report::Arrived { exactly }, Some(partial)) => arrive(world, entity, partial || !exactly),
-        (Report::Blocked { by, avoid }, path) => {
+        (Report::Arrived { exactly, .. }, Some(partial)) => {
+            arrive(world, entity, partial || !exactly)
+        }
+        (Report::Blocked { by, avoid, .. }, path) => {
             if let Some(mut steered) = unit
                 .get_mut::<Steered>()
                 .filter(|_| path.is_some() && !avoid.is_empty())
@@ -54,10 +64,13 @@ fn pass_on(world: &mut World, units: &[Entity], entity: Entity, report: Report) 
                 steered.avoid = avoid.into_iter().map(MapTile::of).collect();
                 replan(world, entity);
             }
-            world.trigger(Blocked {
-                entity,
-                by: units[by],
-            });
+            announce(
+                world,
+                Blocked {
+                    entity,
+                    by: units[by],
+                },
+            );
         }
         (Report::Lost, Some(_)) => replan(world, entity),
         _ => {}

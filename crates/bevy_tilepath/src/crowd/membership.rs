@@ -2,7 +2,7 @@
 
 use core::cell::RefCell;
 
-use bevy::ecs::entity::MapEntities;
+use bevy::ecs::entity::{ComponentCloneCtx, MapEntities, SourceComponent};
 use bevy::prelude::*;
 use tilepath::{Member, Profile};
 
@@ -11,7 +11,7 @@ use crate::request::{Footing, MapTile, Stance, Stride, mapped_id};
 
 /// An occupant's state in the crowd. A clone of the entity starts afresh.
 #[derive(Component, Clone, Debug, Default, Reflect)]
-#[component(map_entities, clone_behavior = Ignore)]
+#[component(map_entities, clone_behavior = Custom(start_afresh))]
 #[reflect(opaque, Component, Clone, Debug, Default)]
 #[type_path = "bevy_tilepath"]
 #[cfg_attr(
@@ -86,4 +86,9 @@ impl MapEntities for Membership {
             );
         }
     }
+}
+
+/// `Ignore` would do, but a load skips such components too.
+fn start_afresh(_: &SourceComponent, clone: &mut ComponentCloneCtx) {
+    clone.write_target_component(Membership::default());
 }

@@ -26,7 +26,9 @@ use crate::sets::TilePathSystems;
 pub(crate) fn register(app: &mut App, schedule: InternedScheduleLabel) {
     let any_occupants = any_with_component::<Occupant>;
     // One system, so that no command can come between a step and its events.
-    let tick = advance::advance.pipe(show::show).pipe(announce::announce);
+    let tick = advance::advance
+        .pipe(show::show)
+        .pipe(announce::send_events);
     app.register_type::<Membership>()
         .register_type::<Occupant>()
         .add_observer(enrol)

@@ -66,7 +66,8 @@ pub struct LinkReached {
 pub struct Arrived {
     /// The unit.
     pub entity: Entity,
-    /// Whether the path stopped short of the goal.
+    /// Whether the path stopped short of the goal, or an [`Occupant`](crate::Occupant) found the
+    /// end of its path taken and stopped nearby.
     pub partial: bool,
     /// The goal's index among the request's queued goals.
     pub goal_index: usize,

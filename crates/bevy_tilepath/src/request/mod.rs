@@ -61,7 +61,7 @@ pub(crate) use self::{
     queue::PathClock,
     serve::ThreadLimit,
     state::queue_in_serial_order,
-    transition::{NewPaths, arrive, fail, invalidate, replan},
+    transition::{NewPaths, announce, arrive, fail, invalidate, replan},
     views::prepare_view,
 };
 use crate::sets::TilePathSystems;

@@ -77,7 +77,7 @@ fn change_result(
 }
 
 /// Sends an event and applies its observers' commands, so that what follows sees their effect.
-pub(super) fn announce<'a>(world: &mut World, event: impl Event<Trigger<'a>: Default>) {
+pub(crate) fn announce<'a>(world: &mut World, event: impl Event<Trigger<'a>: Default>) {
     world.trigger(event);
     world.flush();
 }

@@ -3,5 +3,7 @@
 mod meeting;
 mod random;
 mod referee;
+#[cfg(feature = "serde")]
+mod saving;
 mod upsets;
 mod walking;

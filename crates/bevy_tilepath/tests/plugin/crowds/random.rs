@@ -148,7 +148,10 @@ fn units_of_mixed_speeds_and_sizes_keep_apart_whatever_the_game_does() {
             battle.meddle();
             battle.game.run_apart(1);
         }
-        assert!(battle.game.entered().len() > 500);
+        assert!(
+            battle.game.entered().len() > 10 * UNITS,
+            "they hardly walked"
+        );
         battle.make_peace();
     }
 }

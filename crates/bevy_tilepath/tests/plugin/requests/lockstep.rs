@@ -66,6 +66,7 @@ fn empty_game(plugin: TilePathPlugin) -> Game {
         .init_resource::<Tick>()
         .init_resource::<History>()
         .add_observer(record::<Arrived>)
+        .add_observer(record::<Blocked>)
         .add_observer(record::<LinkReached>)
         .add_observer(record::<PathFailed>)
         .add_observer(record::<PathFound>)
@@ -99,6 +100,9 @@ fn busy_game(plugin: TilePathPlugin) -> Game {
         // The rest are moved by `play`.
         if index >= 3 {
             game.insert(unit, random::follower(&mut rng));
+        }
+        if index % 3 != 0 {
+            game.insert(unit, random::occupant(&mut rng));
         }
     }
     game
@@ -246,6 +250,8 @@ fn the_game_is_busy() {
             .count();
         assert!(count >= 50, "only {count} of {kind}");
     }
+    let blocks = events.filter(|(name, _)| name.ends_with("Blocked")).count();
+    assert!(blocks >= 5, "only {blocks} units were blocked");
     let queued = ON_ONE_THREAD.iter().filter(|tick| tick.pending > 0).count();
     assert!((100..1900).contains(&queued), "a queue on {queued} ticks");
 }

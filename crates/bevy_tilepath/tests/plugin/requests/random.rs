@@ -58,6 +58,13 @@ pub fn follower(rng: &mut Rng) -> PathFollower {
     }
 }
 
+/// It has little patience, so that a short game sees it blocked.
+pub fn occupant(rng: &mut Rng) -> Occupant {
+    let mut occupant = Occupant::default().with_patience(FRAME * rng.u32(1..4));
+    occupant.set_holding_ground(rng.bool());
+    occupant
+}
+
 /// What an order can name.
 pub struct Landmarks {
     pub side: u32,

@@ -77,13 +77,14 @@ impl Chaos {
     /// Left alone, every request gets its answer and every walker gets there.
     fn lull(&mut self) {
         self.calm_down();
+        self.referee.blocked.clear();
         for _ in 0..2000 {
             self.frame();
-            if promises::unfinished(&mut self.game).is_none() {
+            if promises::unfinished(&mut self.game, &self.referee.blocked).is_none() {
                 return promises::check_at_rest(&mut self.game);
             }
         }
-        let stuck = promises::unfinished(&mut self.game).unwrap();
+        let stuck = promises::unfinished(&mut self.game, &self.referee.blocked).unwrap();
         panic!(
             "{stuck} is stuck: {}",
             promises::describe(&self.game, stuck)

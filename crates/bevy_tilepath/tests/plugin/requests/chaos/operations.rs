@@ -109,6 +109,14 @@ impl Chaos {
                 self.despawn(self.units[slot]);
                 self.units[slot] = clone;
             }
+            22 | 23 => {
+                self.referee.lose_track_of(unit.id());
+                unit.insert(random::occupant(&mut self.rng));
+            }
+            24 => {
+                self.referee.lose_track_of(unit.id());
+                unit.remove::<Occupant>();
+            }
             _ => _ = unit.insert(request),
         }
     }

@@ -19,6 +19,8 @@ pub struct Referee {
     /// Without a budget, a blocked path holds its unit but may take frames to be withdrawn.
     checks_at_once: bool,
     pub steps_checked: u64,
+    /// The occupants that have said that they cannot get through.
+    pub blocked: HashSet<Entity>,
 }
 
 struct Walls(HashSet<MapTile>);
@@ -43,6 +45,7 @@ impl Referee {
             last_tiles: HashMap::new(),
             checks_at_once,
             steps_checked: 0,
+            blocked: HashSet::new(),
         }
     }
 
@@ -60,6 +63,8 @@ impl Referee {
         if game.world().remove_resource::<Ran>().is_none() {
             return;
         }
+        let blocks = game.events::<Blocked>().iter();
+        self.blocked.extend(blocks.map(|block| block.entity));
         let walls = Walls::of(game.world());
         self.check_steps(game, &walls);
         self.check_results(game.world(), &walls);
@@ -133,8 +138,8 @@ fn is_restless(request: &PathRequest) -> bool {
     *request == request.clone().looping() || targets.any(|it| matches!(it, Location::Entity(_)))
 }
 
-/// A unit that is still waiting or walking.
-pub fn unfinished(game: &mut Game) -> Option<Entity> {
+/// A unit that is still waiting or walking, and has not said that it is blocked.
+pub fn unfinished(game: &mut Game, blocked: &HashSet<Entity>) -> Option<Entity> {
     let world = game.world();
     let mut units = world.query::<(
         Entity,
@@ -143,7 +148,7 @@ pub fn unfinished(game: &mut Game) -> Option<Entity> {
         Has<PathResult>,
         Option<(&PathCursor, &PathFollower, &Motion)>,
     )>();
-    let mut units = units.iter(world);
+    let mut units = units.iter(world).filter(|unit| !blocked.contains(&unit.0));
     let unit = units.find(|(_, request, state, is_answered, walk)| {
         let is_walking = walk.is_some_and(|(cursor, ..)| !cursor.is_finished());
         !is_restless(request) && (!is_answered || state.waiting().is_some() || is_walking)
@@ -160,10 +165,11 @@ pub fn describe(game: &Game, unit: Entity) -> String {
     components.map(|it| format!("\n{it:?}")).collect()
 }
 
-/// Each walker stands at the end of its path.
+/// Each walker that takes up no room stands at the end of its path.
 pub fn check_at_rest(game: &mut Game) {
     let world = game.world();
-    let mut walkers = world.query_filtered::<(Entity, &PathCursor), With<PathFollower>>();
+    let mut walkers =
+        world.query_filtered::<(Entity, &PathCursor), (With<PathFollower>, Without<Occupant>)>();
     let arrived = walkers
         .iter(world)
         .filter(|(_, cursor)| cursor.is_finished());
