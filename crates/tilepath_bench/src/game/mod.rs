@@ -13,7 +13,7 @@ use bevy_tilepath::prelude::{
 };
 use tilepath::Cell;
 
-pub use self::stopwatch::median_update_time;
+pub use self::stopwatch::{compare, median_update_time};
 pub use self::walkers::{bare_walkers, walkers};
 use crate::board::{Board, WALL};
 use crate::trial::{Route, Solver};

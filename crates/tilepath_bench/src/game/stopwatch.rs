@@ -6,6 +6,10 @@ use bevy::app::MainScheduleOrder;
 use bevy::ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
 use bevy::prelude::*;
 
+/// Each side of a comparison counts with its best median of so many rounds of so many frames.
+const ROUNDS: usize = 3;
+const FRAMES: usize = 100;
+
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
 enum Lap {
     Start,
@@ -42,4 +46,14 @@ pub fn median_update_time(app: &mut App, frames: usize) -> Duration {
         .collect();
     times.sort();
     times[times.len() / 2]
+}
+
+/// The time of a frame in each of two apps, which take turns.
+pub fn compare(first: &mut App, second: &mut App) -> [Duration; 2] {
+    (0..ROUNDS).fold([Duration::MAX; 2], |best, _| {
+        [
+            best[0].min(median_update_time(first, FRAMES)),
+            best[1].min(median_update_time(second, FRAMES)),
+        ]
+    })
 }

@@ -1,5 +1,7 @@
 //! Many units at once on the multi-agent benchmark maps: four-way, at equal speeds.
 
+#[cfg(feature = "plugin")]
+mod frame_time;
 mod referee;
 mod simulation;
 
@@ -98,6 +100,8 @@ pub fn run(options: &Options) -> Result<Report> {
     report.count("wrong", collisions + illegal);
     report.figure("arrived_share", arrived as f64 / units as f64);
     report.figure("worst_delay", worst_delay);
+    #[cfg(feature = "plugin")]
+    frame_time::measure(&mut report)?;
     Ok(report)
 }
 

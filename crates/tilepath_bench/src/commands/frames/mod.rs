@@ -13,16 +13,13 @@ use bevy_tilepath::prelude::{CollisionLayer, TilePathPlugin};
 use self::burst::Burst;
 use crate::board::{Board, WALL};
 use crate::formats::{Folder, movingai::Scenario};
-use crate::game::{Game, bare_walkers, empty_app, median_update_time, walkers};
+use crate::game::{Game, bare_walkers, compare, empty_app, walkers};
 use crate::report::{Report, micros, millis, print_table, with_progress};
 
 /// The plugin's default.
 const BUDGET: Duration = Duration::from_millis(2);
 const WALKERS: usize = 10_000;
 const IDLE_MAP_SIDE: u32 = 1000;
-/// Each side of a comparison counts with its best median of so many rounds of so many frames.
-const ROUNDS: usize = 3;
-const FRAMES: usize = 100;
 
 pub fn run(folder: &Folder) -> Result<Report> {
     let scenarios = Scenario::read_all(folder)?;
@@ -117,15 +114,6 @@ fn bursts(scenario: &Scenario, report: &mut Report) -> Result<()> {
     );
     report.count("wrong", one.wrong + two.wrong);
     Ok(())
-}
-
-fn compare(plugin: &mut App, plain: &mut App) -> [Duration; 2] {
-    (0..ROUNDS).fold([Duration::MAX; 2], |best, _| {
-        [
-            best[0].min(median_update_time(plugin, FRAMES)),
-            best[1].min(median_update_time(plain, FRAMES)),
-        ]
-    })
 }
 
 /// An app that only looks for changed tiles, in the usual way.
