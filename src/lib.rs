@@ -24,3 +24,6 @@ mod editors {}
 
 #[doc = include_str!("../docs/maps.md")]
 mod maps {}
+
+#[doc = include_str!("../docs/crowds.md")]
+mod crowds {}
