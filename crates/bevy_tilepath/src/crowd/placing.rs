@@ -124,7 +124,9 @@ impl UnitItem<'_, '_> {
         membership.update_footing(footing);
         footing.profile.clone_from(&membership.profile);
         footing.at_link = None;
-        let has_arrived = self.cursor.is_some_and(PathCursor::is_finished);
+        let has_arrived = self
+            .cursor
+            .is_some_and(|cursor| cursor.is_finished() && Some(cursor.path().end()) == tile);
         self.has_result && !(is_new && has_arrived)
     }
 

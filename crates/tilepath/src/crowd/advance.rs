@@ -156,7 +156,7 @@ impl Scene<'_, '_> {
             (Reverse(standing), effort.best, walker.tie_break())
         });
         for &unit in &queue {
-            if !self.scratch.turns[unit].decided {
+            if !self.scratch.turns[unit].decided && !self.gives_up_spot(unit) {
                 self.decide(unit);
             }
         }

@@ -3,7 +3,7 @@
 use super::member::{Effort, Errand};
 use super::scene::Scene;
 use super::walker::Report;
-use crate::Place;
+use crate::{Cost, Place};
 
 /// A unit looks for a spot of its own when it is this many steps from a goal that is taken.
 const APPROACH: usize = 4;
@@ -27,7 +27,8 @@ impl Scene<'_, '_> {
                 }
                 None if !member.is_resting() => {
                     let stop = member.destination();
-                    member.fresh = false;
+                    // Its group must not take this for the place where they gather.
+                    (member.fresh, member.goal) = (false, None);
                     self.set_errand(unit, Errand::Resting(stop));
                 }
                 _ => {}
@@ -55,6 +56,26 @@ impl Scene<'_, '_> {
             self.report(unit, Report::Arrived { exactly });
         }
         self.set_errand(unit, Errand::Resting(at));
+    }
+
+    /// Has a traveller look for a spot, if the unit that stops it has arrived at the same goal.
+    pub(super) fn joins_group(&mut self, unit: usize, by: usize) -> bool {
+        let (member, other) = (&self.walkers[unit].member, &self.walkers[by].member);
+        let has_reached_group = member.errand == Errand::Travelling && other.is_resting();
+        let goal = member.goal.filter(|&goal| {
+            has_reached_group && other.goal == Some(goal) && goal.map == member.at.map
+        });
+        goal.inspect(|&goal| self.take_spot_near(unit, goal))
+            .is_some()
+    }
+
+    /// Whether a stranger keeps a unit well short of its spot, so that it has not nearly arrived.
+    pub(super) fn is_cut_off(&self, unit: usize, by: usize) -> bool {
+        let member = &self.walkers[unit].member;
+        let near = Cost::STEP.to_bits() * APPROACH as u64;
+        matches!(member.errand, Errand::Gathering(_))
+            && member.goal != self.walkers[by].member.goal
+            && member.effort.best.is_none_or(|left| left.to_bits() > near)
     }
 
     /// Finds a unit another spot if the one that it heads for is taken or built over.

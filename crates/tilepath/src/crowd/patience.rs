@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::member::{Errand, Member};
 use super::scene::Scene;
-use super::walker::Report;
+use super::walker::{Report, Walker};
 use crate::Place;
 
 /// How long a waiting unit trusts its outlook before it looks again.
@@ -73,6 +73,18 @@ impl Scene<'_, '_> {
         walker.member.effort.stalled > walker.patience && walker.member.roll() < HABIT_BREAKS
     }
 
+    /// Lets an idle unit that cannot get back to its spot keep the cell that it is on.
+    pub(super) fn gives_up_spot(&mut self, unit: usize) -> bool {
+        let Walker {
+            member, patience, ..
+        } = &self.walkers[unit];
+        let gives_up = member.is_resting() && !member.buried && member.effort.stalled > *patience;
+        if gives_up {
+            self.rest_here(unit);
+        }
+        gives_up
+    }
+
     /// A unit that steps to and fro is as stuck as one that stands.
     pub(super) fn check_shuffling(&mut self, unit: usize) {
         let obstacle = self.scratch.turns[unit].obstacle;
@@ -83,27 +95,32 @@ impl Scene<'_, '_> {
         }
         if member.errand == Errand::Travelling {
             self.run_out_of_patience(unit, obstacle.map(|other| other as usize));
-        } else if !member.buried && self.slots(unit, to).all(|slot| slot.claims == 0) {
+        } else if !member.buried && !member.is_resting() {
             self.move_spot(unit, to);
         }
     }
 
     fn run_out_of_patience(&mut self, unit: usize, obstacle: Option<usize>) {
-        let walker = &mut self.walkers[unit];
-        let (travelling, buried) = (
-            walker.member.errand == Errand::Travelling,
-            walker.member.buried,
-        );
-        let effort = &mut walker.member.effort;
+        let walker = &self.walkers[unit];
+        let Member { effort, buried, .. } = *walker.member;
         if effort.stalled.saturating_sub(effort.reported) < walker.patience {
             return;
         }
-        if !travelling && !buried {
-            self.rest_here(unit);
-        } else if let Some(by) = obstacle.filter(|_| travelling) {
-            effort.reported = effort.stalled;
-            let avoid = self.cells_to_avoid(unit, by);
-            self.report(unit, Report::Blocked { by, avoid });
+        if obstacle.is_some_and(|by| self.joins_group(unit, by)) {
+            return;
+        }
+        if obstacle.is_some_and(|by| self.is_cut_off(unit, by)) {
+            self.set_errand(unit, Errand::Travelling);
+        }
+        let member = &mut *self.walkers[unit].member;
+        match (member.errand, obstacle) {
+            (Errand::Travelling, Some(by)) => {
+                member.effort.reported = effort.stalled;
+                let avoid = self.cells_to_avoid(unit, by);
+                self.report(unit, Report::Blocked { by, avoid });
+            }
+            (Errand::Gathering(_) | Errand::Resting(_), _) if !buried => self.rest_here(unit),
+            _ => {}
         }
     }
 

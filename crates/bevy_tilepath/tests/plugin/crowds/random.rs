@@ -30,7 +30,7 @@ impl Battle {
         game.insert(map, map_type);
         game.keep_to_one_thread();
         game.run(1);
-        let geometry = move |space: TileSpace| space.geometry(map).unwrap().clone();
+        let geometry = move |space: TileSpace| *space.geometry(map).unwrap();
         let geometry = game.world().run_system_once(geometry).unwrap();
         let mut battle = Self {
             game,

@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 
-use bevy::ecs::system::RunSystemOnce;
 use bevy::prelude::*;
 use bevy_ecs_tilemap::prelude::*;
 use bevy_tilepath::prelude::*;
@@ -49,10 +48,11 @@ impl Game {
     pub fn come_to_rest(&mut self) {
         let positions =
             |units: Query<&Transform, With<Occupant>>| Vec::from_iter(units.iter().copied());
+        self.keep_to_one_thread();
         let (mut still, mut last) = (0, Vec::new());
         for _ in 0..3000 {
             self.run_apart(1);
-            let now = self.world().run_system_once(positions).unwrap();
+            let now = self.world().run_system_cached(positions).unwrap();
             still = if now == last { still + 1 } else { 0 };
             if still > 40 {
                 return;

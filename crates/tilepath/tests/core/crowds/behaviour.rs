@@ -366,3 +366,14 @@ fn units_off_the_maps_or_of_a_refused_size_stand_still() {
         }
     }
 }
+
+#[test]
+fn a_unit_that_was_stopped_on_the_way_is_not_where_its_group_gathers() {
+    let orders = ['A', 'B'].map(|letter| (letter, Some(at(11, 0))));
+    let (mut atlas, mut stage) = cast("BA........../#.########.#/#..........#", &orders);
+    stage.run(&mut atlas, 1);
+    stage.actors[0].stop();
+    stage.actors[0].stance = Stance::HoldingGround;
+    assert!(stage.comes_to_rest(&mut atlas, 30));
+    assert_eq!(stage.actors[1].place(), at(11, 0));
+}

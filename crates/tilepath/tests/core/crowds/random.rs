@@ -137,3 +137,27 @@ fn units_of_mixed_sizes_with_their_own_goals_all_arrive() {
     let goal = |rng: &mut Rng, side| at(rng.u32(2..12) + 19 * side, rng.u32(3..17));
     for_seeds(6, |rng| cross_halls(rng, 30, &[1, 1, 1, 2], goal));
 }
+
+#[test]
+fn a_mixed_group_comes_to_rest_though_some_of_it_hold_their_ground() {
+    for_seeds(4, |rng| {
+        let (mut atlas, mut stage) = (halls(rng), Stage::default());
+        let holding = rng.u8(1..4);
+        for index in 0..120 {
+            let actor = stage.spawn(&mut atlas, at(7, 10), &draw_profile(rng, &[1]));
+            actor.speed = rng.u64(200..1200);
+            if index % holding == 0 {
+                actor.stance = Stance::HoldingGround;
+            }
+        }
+        stage.tick(&mut atlas);
+        for actor in &mut stage.actors {
+            actor.send(&mut atlas, at(27, 10));
+        }
+        assert!(
+            stage.comes_to_rest(&mut atlas, 150),
+            "they shuffle for ever"
+        );
+        assert!(stage.actors.iter().all(|actor| actor.arrivals() == 1));
+    });
+}

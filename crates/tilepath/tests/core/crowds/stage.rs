@@ -88,6 +88,10 @@ impl Actor {
         self.plan(atlas, Vec::new());
     }
 
+    pub fn stop(&mut self) {
+        (self.goal, self.path) = (None, None);
+    }
+
     fn cells(&self, atlas: &Atlas, anchor: Place) -> BTreeSet<Place> {
         let topology = atlas.grid(anchor.map).unwrap().topology();
         topology

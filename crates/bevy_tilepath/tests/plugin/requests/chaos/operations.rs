@@ -116,6 +116,10 @@ impl Chaos {
             24 => {
                 self.referee.lose_track_of(unit.id());
                 unit.remove::<Occupant>();
+                // It may have arrived beside its goal, which only an occupant does.
+                if unit.get().is_some_and(PathCursor::is_finished) {
+                    unit.remove::<PathResult>();
+                }
             }
             _ => _ = unit.insert(request),
         }
