@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::member::{Errand, Outlook};
 use super::scene::Scene;
 use super::scout::{Visit, estimate};
-use super::walker::Report;
+use super::walker::{Report, Walker};
 use crate::{Cell, Cost, Direction, Place, Step, View};
 
 /// The regret of losing one step, and so of waiting.
@@ -37,6 +37,17 @@ impl Scene<'_, '_> {
             .next()
             .filter(|step| step.place == walker.member.at)
             .and(steps.next())
+    }
+
+    /// A unit that will not move, on the stretch of path that this one has looked along.
+    pub(super) fn guard_ahead(&self, unit: usize) -> Option<usize> {
+        let Walker { member, path, .. } = &self.walkers[unit];
+        let seen = member
+            .aim
+            .checked_sub(member.cursor)
+            .filter(|&seen| seen > 0)?;
+        let mut ahead = (*path)?.steps_from(member.cursor + 1).take(seen);
+        ahead.find_map(|step| self.fixed_at(unit, step.place))
     }
 
     pub(super) fn outlook(&mut self, unit: usize) -> Outlook {

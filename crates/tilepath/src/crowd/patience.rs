@@ -94,7 +94,8 @@ impl Scene<'_, '_> {
             return;
         }
         if member.errand == Errand::Travelling {
-            self.run_out_of_patience(unit, obstacle.map(|other| other as usize));
+            let obstacle = obstacle.map(|other| other as usize);
+            self.run_out_of_patience(unit, obstacle.or_else(|| self.guard_ahead(unit)));
         } else if !member.buried && !member.is_resting() {
             self.move_spot(unit, to);
         }

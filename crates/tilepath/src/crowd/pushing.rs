@@ -38,6 +38,10 @@ impl Scene<'_, '_> {
 
     /// Most steps are along the path onto free ground, and need no search.
     fn take_free_step(&mut self, unit: usize) -> bool {
+        // A detour may begin back along the path, which would lead the unit to its guard again.
+        if self.guard_ahead(unit).is_some() {
+            return false;
+        }
         self.planned_choice(unit).is_some_and(|step| {
             self.standing_at(unit, step.to).next().is_none()
                 && !self.ends_in_corridor(unit, step.to)

@@ -161,3 +161,35 @@ fn a_mixed_group_comes_to_rest_though_some_of_it_hold_their_ground() {
         assert!(stage.actors.iter().all(|actor| actor.arrivals() == 1));
     });
 }
+
+#[test]
+fn every_unit_arrives_or_says_that_it_is_blocked() {
+    for_seeds(40, |rng| {
+        let (mut world, mut stage) = (World::draw(rng), Stage::default());
+        for _ in 0..rng.u32(2..14) {
+            let place = world.draw_place(rng);
+            let actor = stage.spawn(&mut world.atlas, place, &draw_profile(rng, &[1, 1, 1, 2]));
+            actor.speed = rng.u64(300..1000);
+            actor.stance = pick(rng, &[Stance::Yielding, Stance::HoldingGround]);
+        }
+        stage.tick(&mut world.atlas);
+        for actor in stage.actors.iter_mut().skip(1) {
+            let goal = world.draw_place(rng);
+            actor.send(&mut world.atlas, goal);
+        }
+        stage.run(&mut world.atlas, 25);
+        let blocks: Vec<_> = stage
+            .actors
+            .iter()
+            .map(|actor| actor.blockers().len())
+            .collect();
+        stage.run(&mut world.atlas, 15);
+        for (actor, blocks) in stage.actors.iter().zip(blocks) {
+            let is_done = !actor.has_path() || actor.arrivals() > 0;
+            assert!(
+                is_done || actor.blockers().len() > blocks,
+                "{actor:?} is silently stuck"
+            );
+        }
+    });
+}
