@@ -3,11 +3,14 @@
 use core::time::Duration;
 
 use bevy::diagnostic::{Diagnostic, DiagnosticPath, Diagnostics, RegisterDiagnostic};
+use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy::prelude::*;
 
 use crate::budget::FrameBudget;
-use crate::request::{PathStats, ThreadLimit};
+use crate::crowd::Membership;
+use crate::follow::PathFollower;
+use crate::request::{PathRequest, PathStats, ThreadLimit};
 use crate::sets::TilePathSystems;
 use crate::{crowd, follow, map, request};
 
@@ -98,6 +101,21 @@ impl Plugin for TilePathPlugin {
         request::register(app, self.schedule);
         follow::register(app, self.schedule);
         crowd::register(app, self.schedule);
+        add_again::<PathRequest>(app.world_mut());
+        add_again::<PathFollower>(app.world_mut());
+        add_again::<Membership>(app.world_mut());
+    }
+}
+
+/// Shows the observers the components that were spawned before the plugin was added.
+fn add_again<C: Component>(world: &mut World) {
+    let mut early = world.query_filtered::<Entity, (With<C>, Allow<Disabled>)>();
+    for entity in early.iter(world).collect::<Vec<_>>() {
+        if let Ok(mut entity) = world.get_entity_mut(entity)
+            && let Some(component) = entity.take::<C>()
+        {
+            entity.insert(component);
+        }
     }
 }
 

@@ -35,7 +35,11 @@ pub(crate) fn register(app: &mut App, schedule: InternedScheduleLabel) {
         .register_type::<Motion>()
         .register_type::<PathFollower>();
     upkeep::register(app);
-    let steady = (parents::gather_parent_spaces, walk::steady);
+    let steady = (
+        parents::gather_parent_spaces,
+        parents::notice_carried,
+        walk::steady,
+    );
     let walk = (
         parents::gather_parent_spaces,
         upkeep::check_speeds,

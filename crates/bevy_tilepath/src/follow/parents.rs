@@ -1,11 +1,16 @@
 //! The spaces in which followers with a parent move.
 
 use bevy::ecs::entity::EntityHashMap;
-use bevy::math::Affine3A;
+use bevy::math::{Affine3A, Vec3A};
 use bevy::prelude::*;
 
 use super::follower::PathFollower;
-use crate::map::WorldTransforms;
+use super::motion::Motion;
+use crate::map::{NavMaps, WorldTransforms};
+use crate::request::{Footing, PathCursor, Steered};
+
+/// How far, in tiles, a parent must have carried a unit for that to be more than rounding.
+const CARRIED: f32 = 0.01;
 
 /// From world space to the space of each follower's parent. It is gathered beforehand because the
 /// systems that move followers cannot also read other transforms.
@@ -28,8 +33,46 @@ pub(super) fn gather_parent_spaces(
     let mut last = None;
     for parent in children.iter().map(ChildOf::parent) {
         if last.replace(parent) != Some(parent) {
-            let space = || transforms.of(parent).inverse();
+            let space = || with_depth(transforms.of(parent)).inverse();
             spaces.0.entry(parent).or_insert_with(space);
+        }
+    }
+}
+
+/// A 2D game may scale z to nothing, which would leave the space without an inverse.
+fn with_depth(mut space: Affine3A) -> Affine3A {
+    if space.matrix3.z_axis == Vec3A::ZERO {
+        space.matrix3.z_axis = Vec3A::Z;
+    }
+    space
+}
+
+/// An idle unit that its parent has carried off counts as moved by the game, though its own
+/// `Transform` is the same.
+pub(super) fn notice_carried(
+    mut units: Query<
+        (
+            &ChildOf,
+            &Footing,
+            Option<&PathCursor>,
+            &mut Motion,
+            &mut Transform,
+        ),
+        Without<Steered>,
+    >,
+    spaces: Res<ParentSpaces>,
+    maps: NavMaps,
+) {
+    for (child_of, footing, cursor, mut motion, mut transform) in &mut units {
+        let to_parent = spaces.of(Some(child_of));
+        if motion.length == 0
+            && cursor.is_none_or(PathCursor::is_finished)
+            && motion.translation(to_parent) != transform.translation.truncate()
+            && let Some(map) = footing.tile().and_then(|at| maps.ready(at.map).ok())
+            && to_world(&transform, to_parent).distance(motion.to) > CARRIED * map.step_length()
+        {
+            motion.shown = None;
+            transform.set_changed();
         }
     }
 }

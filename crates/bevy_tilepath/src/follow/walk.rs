@@ -72,6 +72,9 @@ pub(super) fn walk(
 ) {
     let _span = info_span!("tilepath walking").entered();
     last_walk.0 = now.this_run();
+    if time.is_none() && !new_paths.0.is_empty() {
+        warn_once!("a PathFollower cannot move without Time; add TimePlugin or MinimalPlugins");
+    }
     let tick = time.map(|time| Tick::of(&time)).unwrap_or_default();
     for entity in new_paths.0.drain(..) {
         if let Ok(mut unit) = units.p1().get_mut(entity) {

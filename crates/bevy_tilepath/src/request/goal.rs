@@ -123,6 +123,11 @@ impl Goal {
         self.targets.iter().any(moves)
     }
 
+    /// Whether a wall away from the path can spoil its end.
+    pub(super) fn needs_sight(&self) -> bool {
+        self.in_sight
+    }
+
     /// Whether the unit is to stand on the target, so that a position means its centre.
     pub(super) fn is_exact(&self) -> bool {
         self.away.is_none() && self.reach == Reach::On && !self.in_sight

@@ -21,7 +21,7 @@ pub(super) struct Ledger {
     pub parked: EntityHashSet,
     /// Answered requests whose target can move.
     pub chasers: EntityHashSet,
-    /// Answered requests that a change to any map may improve.
+    /// Answered requests that a change to any map may improve, or deprive of their sight.
     pub hopefuls: EntityHashSet,
     /// A hopeful was added whose answer may be older than the maps.
     pub hopefuls_stale: bool,
@@ -37,7 +37,9 @@ impl Ledger {
             self.chasers.insert(entity);
         }
         let hopeful = match result.path() {
-            Ok(path) => order.kept_cheapest || (order.retried && path.is_partial()),
+            Ok(path) => {
+                order.hopes_to_better(path.is_partial()) || goal.is_some_and(Goal::needs_sight)
+            }
             Err(error) => order.retried || error.is_transient(),
         };
         if hopeful || goal.is_some_and(|goal| goal.field.is_some()) {

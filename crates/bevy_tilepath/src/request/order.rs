@@ -77,6 +77,11 @@ impl Order {
         }
     }
 
+    /// Whether a path, partial or not, is planned again whenever a map changes.
+    pub fn hopes_to_better(&self, is_partial: bool) -> bool {
+        self.kept_cheapest || (self.retried && is_partial)
+    }
+
     /// The index of the goal that follows the one at `index`.
     pub fn goal_after(&self, index: usize) -> Option<usize> {
         let next = index + 1;

@@ -46,7 +46,7 @@ pub struct RequestState {
     /// When the last answer was given, and for which version of the maps.
     pub(super) answered_at: Duration,
     pub(super) answered_for: u64,
-    /// A chased target has moved since then.
+    /// A target has moved, or been hidden, since then.
     pub(super) outdated: bool,
     pub(super) arrived: bool,
 }

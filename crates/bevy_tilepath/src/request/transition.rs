@@ -199,6 +199,10 @@ fn publish(world: &mut World, entity: Entity, result: PathResult) {
         Ok(path) => unit.insert((result, PathCursor::new(path.clone()))),
         Err(_) => unit.insert(result),
     });
+    // One that retried or removed the result did so unheard, while the entity was in hand.
+    if world.get::<PathResult>(entity).is_none() {
+        world.resource_mut::<Ledger>().inbox.push(entity);
+    }
     match outcome {
         _ if edition(world) != answered => world.resource_mut::<Ledger>().inbox.push(entity),
         Ok(_) => announce(world, PathFound { entity }),

@@ -1,6 +1,7 @@
-//! Asks again for the requests whose answer can age: chases, retries and flow fields.
+//! Asks again for the requests whose answer can age: chases, retries, sight and flow fields.
 
 use bevy::prelude::*;
+use tilepath::Atlas;
 
 use super::cursor::PathCursor;
 use super::flow::FlowFields;
@@ -9,11 +10,13 @@ use super::locate::Locator;
 use super::queue::{PathClock, Queue};
 use super::state::RequestState;
 use super::version::MapsVersion;
+use crate::map::NavAtlas;
 
 pub(super) fn chase_targets(
     mut states: Query<(&mut RequestState, Has<PathCursor>)>,
     ledger: Res<Ledger>,
     locator: Locator,
+    time: Option<Res<Time>>,
     clock: Res<PathClock>,
     mut queue: ResMut<Queue>,
 ) {
@@ -34,6 +37,7 @@ pub(super) fn chase_targets(
         }
         // Losing the target is an outcome, which does not wait for the throttle.
         let is_due = (now.is_none() && has_path)
+            || time.is_none()
             || clock.elapsed.saturating_sub(state.answered_at) >= order.chase_interval;
         state.outdated = true;
         if is_due {
@@ -46,6 +50,7 @@ pub(super) fn chase_targets(
 pub(super) fn renew_hopefuls(
     mut states: Query<(&mut RequestState, Option<&PathCursor>)>,
     mut ledger: ResMut<Ledger>,
+    atlas: Res<NavAtlas>,
     fields: Res<FlowFields>,
     version: Res<MapsVersion>,
     clock: Res<PathClock>,
@@ -55,14 +60,38 @@ pub(super) fn renew_hopefuls(
         return;
     }
     for &entity in &ledger.hopefuls {
-        if let Ok((mut state, cursor)) = states.get_mut(entity)
-            && state.ticket.is_none()
-            && may_improve(&state, cursor, &fields, version.get())
-        {
+        let Ok((mut state, cursor)) = states.get_mut(entity) else {
+            continue;
+        };
+        if state.ticket.is_some() {
+            continue;
+        }
+        let is_hidden = state.answered_for != version.get()
+            && cursor.and_then(|cursor| sees_target(&state, cursor, &atlas)) == Some(false);
+        if is_hidden || may_improve(&state, cursor, &fields, version.get()) {
+            state.outdated |= is_hidden;
             state.take_ticket(clock.tick);
             queue.update(entity, &state);
         }
     }
+}
+
+/// Whether the path's end is sure to see its target. `None` if it does not have to.
+fn sees_target(state: &RequestState, cursor: &PathCursor, atlas: &Atlas) -> Option<bool> {
+    let (goal, path) = (
+        state.order.as_ref()?.goals.get(state.goal_index)?,
+        cursor.path(),
+    );
+    if !goal.needs_sight() || path.is_partial() {
+        return None;
+    }
+    let (end, target) = (
+        path.route().end(),
+        state.goal_tiles().get(path.route().target()?)?,
+    );
+    let sees = atlas.has_line_of_sight(end.map, end.cell, target.place().cell);
+    // Only the search knows from which of its tiles a large unit looks.
+    Some(sees == Ok(true) && path.profile().size() == 1)
 }
 
 fn may_improve(
@@ -74,7 +103,9 @@ fn may_improve(
     let is_done = cursor.is_some_and(|cursor| cursor.is_finished() && !cursor.path().is_partial());
     let maps_changed = state.answered_for != version && !is_done;
     let Some(field) = state.field() else {
-        return maps_changed;
+        let is_content = (state.order.as_ref().zip(cursor))
+            .is_some_and(|(order, cursor)| !order.hopes_to_better(cursor.path().is_partial()));
+        return maps_changed && !is_content;
     };
     let (Ok(aim), Some(asked)) = (fields.aim(field), &state.question) else {
         return maps_changed || fields.aim(field).is_err() != state.lacked_field;

@@ -124,3 +124,24 @@ fn a_despawned_target_is_an_outcome() {
         (1, at(1, 0))
     );
 }
+
+#[test]
+fn a_wall_that_hides_the_target_from_the_paths_end_replans() {
+    let mut game = Game::new("S......G/......../........");
+    let target = game.find('G');
+    let archer = game.walker(
+        at(0, 0),
+        PathRequest::to(Goal::at(target).within(3).in_sight()),
+    );
+    game.run(1);
+    assert_eq!(game.result(archer).unwrap().end().tile, at(4, 0));
+    let answers = |game: &mut Game| game.world().resource::<PathStats>().searches();
+    let before = answers(&mut game);
+    game.wall(at(0, 2));
+    game.run(1);
+    assert_eq!(answers(&mut game), before, "this wall hides nothing");
+    game.wall(at(5, 0));
+    game.arrive();
+    let sees = game.at_once(move |pathfinder| pathfinder.has_line_of_sight(archer, target));
+    assert_eq!(sees, Ok(true));
+}

@@ -276,3 +276,19 @@ fn observers_may_reorder_or_despawn_the_unit() {
     assert_eq!(game.tile(turned), at(1, 0));
     assert!(game.world().get_entity(doomed).is_err());
 }
+
+#[test]
+fn a_retry_from_an_observer_of_the_result_is_answered() {
+    let mut game = Game::new("S#G");
+    let unit = game.traveller();
+    game.world()
+        .register_component_hooks::<PathResult>()
+        .on_insert(|mut world, context| {
+            let request = world.get::<PathRequest>(context.entity).unwrap().clone();
+            world.commands().entity(context.entity).insert(request);
+        });
+    game.run(2);
+    game.clear(at(1, 0));
+    game.run(2);
+    assert_eq!(game.cost(unit), 2.0);
+}

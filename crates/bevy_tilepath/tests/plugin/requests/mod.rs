@@ -1,6 +1,7 @@
 //! Requests, results and following.
 
 mod bad_input;
+mod bare_apps;
 mod budget;
 mod chaos;
 mod flow_fields;
@@ -11,6 +12,7 @@ mod links;
 mod lockstep;
 mod memory;
 mod own_movement;
+mod parents;
 mod paths;
 mod questions;
 mod random;
