@@ -7,6 +7,8 @@ use crate::{Cost, Place};
 
 /// A unit looks for a spot of its own when it is this many steps from a goal that is taken.
 const APPROACH: usize = 4;
+/// The cost of that many steps.
+const NEAR: Cost = Cost(Cost::STEP.0 * APPROACH as u64);
 
 impl Scene<'_, '_> {
     /// Starts the units that have a new path, and stops those that have lost theirs.
@@ -22,6 +24,9 @@ impl Scene<'_, '_> {
                     if member.goal.replace(path.end()) != Some(path.end()) {
                         member.effort = Effort::default();
                     }
+                    // Only a real detour starts afresh, or each new plan would pass for progress.
+                    let best = &mut member.effort.best;
+                    best.take_if(|best| path.cost() > *best + NEAR);
                     member.effort.note(path.cost());
                     starting.push(unit);
                 }
@@ -72,10 +77,9 @@ impl Scene<'_, '_> {
     /// Whether a stranger keeps a unit well short of its spot, so that it has not nearly arrived.
     pub(super) fn is_cut_off(&self, unit: usize, by: usize) -> bool {
         let member = &self.walkers[unit].member;
-        let near = Cost::STEP.to_bits() * APPROACH as u64;
         matches!(member.errand, Errand::Gathering(_))
             && member.goal != self.walkers[by].member.goal
-            && member.effort.best.is_none_or(|left| left.to_bits() > near)
+            && member.effort.best.is_none_or(|left| left > NEAR)
     }
 
     /// Finds a unit another spot if the one that it heads for is taken or built over.

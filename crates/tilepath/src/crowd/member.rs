@@ -135,7 +135,6 @@ impl Member {
         (self.cursor, self.aim) = (0, 0);
         (self.fresh, self.lost) = (true, false);
         self.outlook = None;
-        self.effort.best = None;
     }
 
     /// The anchor that it stands on, or is leaving.

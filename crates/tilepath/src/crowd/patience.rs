@@ -107,10 +107,12 @@ impl Scene<'_, '_> {
         if effort.stalled.saturating_sub(effort.reported) < walker.patience {
             return;
         }
-        if obstacle.is_some_and(|by| self.joins_group(unit, by)) {
+        // Nobody comes to rest inside a wall.
+        let is_walled_in = buried && !walker.member.is_resting();
+        if !is_walled_in && obstacle.is_some_and(|by| self.joins_group(unit, by)) {
             return;
         }
-        if obstacle.is_some_and(|by| self.is_cut_off(unit, by)) {
+        if is_walled_in || obstacle.is_some_and(|by| self.is_cut_off(unit, by)) {
             self.set_errand(unit, Errand::Travelling);
         }
         let member = &mut *self.walkers[unit].member;
