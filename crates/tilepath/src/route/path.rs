@@ -227,6 +227,15 @@ impl Path {
         });
     }
 
+    /// Each map that it enters from the step `first` on, with the topology that it was found for.
+    pub(crate) fn topologies(&self, first: usize) -> impl Iterator<Item = (MapId, Topology)> {
+        let ahead = &self.runs[self
+            .runs
+            .partition_point(|run| (run.end_index as usize) < first)..];
+        let stays = ahead.chunk_by(|a, b| a.end.map == b.end.map);
+        stays.map(|runs| (runs[0].end.map, runs[0].topology))
+    }
+
     /// The waypoints without smoothing.
     pub(crate) fn turns(&self) -> impl Iterator<Item = (usize, Step)> {
         let turns = self.runs.iter().enumerate().filter(|&(at, run)| {

@@ -31,6 +31,12 @@ impl Store {
 
     /// The cost of `path` after the step `first`.
     pub fn cost_now(&self, path: &Path, profile: &Profile, first: usize) -> Option<Cost> {
+        // A map that was replaced by one of another kind has other neighbours, and other lines.
+        for (map, topology) in path.topologies(first) {
+            self.sheet(map)
+                .ok()
+                .filter(|it| it.grid.topology() == topology)?;
+        }
         let mut steps = (first..).zip(path.steps_from(first));
         let (mut index, mut from) = steps.next().map(|(index, step)| (index, step.place))?;
         let mut view = self.view(from.map, profile)?;

@@ -107,6 +107,18 @@ fn a_walker_never_enters_a_new_wall_whenever_it_is_built() {
 }
 
 #[test]
+fn a_map_of_another_type_replans_paths_that_look_legal() {
+    use bevy_ecs_tilemap::prelude::{HexCoordSystem, TilemapType};
+    let mut game = Game::new(&open(4, 8));
+    let question = game.spawn(PathRequest::between(at(2, 0), at(2, 7)));
+    game.run(1);
+    game.insert(game.map, TilemapType::Hexagon(HexCoordSystem::RowOdd));
+    game.run(1);
+    assert_eq!(game.events::<PathInvalidated>().len(), 1);
+    assert_eq!(game.cost(question), 7.0);
+}
+
+#[test]
 fn a_wall_behind_a_walker_changes_nothing() {
     let mut game = Game::new("S.....G");
     game.traveller();
