@@ -92,11 +92,11 @@ impl PathFollower {
     #[inline]
     pub(crate) fn pace(&self) -> f32 {
         // So fast that any path takes one frame, and yet a velocity stays finite.
-        const FASTEST: f32 = 1e12;
+        const FASTEST: f32 = 1e11;
         if self.paused || !self.has_valid_speed() {
             0.0
         } else {
-            self.speed.min(FASTEST)
+            self.speed.clamp(0.0, FASTEST)
         }
     }
 

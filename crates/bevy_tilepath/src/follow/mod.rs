@@ -1,5 +1,6 @@
 //! Moves units along their paths.
 
+mod cruise;
 mod follower;
 mod motion;
 mod pace;

@@ -3,6 +3,9 @@
 use bevy::math::Affine3A;
 use bevy::prelude::*;
 
+use super::pace::TILE;
+use super::stance::Line;
+
 /// How a [`PathFollower`](crate::PathFollower) is moving, for animation and physics.
 /// The plugin writes it.
 #[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
@@ -89,6 +92,21 @@ impl Motion {
     pub(super) fn set_ends(&mut self, from: Vec2, to: Vec2) {
         (self.from, self.to) = (from, to);
         self.heading = (to - from).normalize_or(self.heading);
+    }
+
+    #[inline]
+    pub(super) fn lay(&mut self, line: &Line) {
+        (self.from, self.to) = (line.start, line.end);
+        if line.heading != Vec2::ZERO {
+            self.heading = line.heading;
+        }
+    }
+
+    /// Sets off along a line, which terrain may have given another length.
+    #[inline]
+    pub(super) fn begin(&mut self, line: &Line, length: u64) {
+        self.length = length;
+        self.scale = line.distance * (TILE as f32 / length as i64 as f32);
     }
 
     /// Where the unit is, in its parent's space.

@@ -27,10 +27,11 @@ impl Tick {
         Self(u64::try_from(fixed).unwrap_or(u64::MAX))
     }
 
-    /// The distance covered at this many tiles a second; none if that is negative or NaN.
+    /// The distance covered at this many tiles a second, which must not be negative.
     #[inline]
     pub(super) fn travel(self, speed: f32) -> u64 {
-        let speed = (speed * (1u32 << SPEED_BITS) as f32) as u64;
+        // The signed conversion is the cheaper one.
+        let speed = (speed * (1u32 << SPEED_BITS) as f32) as i64 as u64;
         let travel = (u128::from(self.0) * u128::from(speed)) >> SPEED_BITS;
         u64::try_from(travel).unwrap_or(u64::MAX)
     }
@@ -50,8 +51,9 @@ pub(crate) fn length_between(maps: &NavMaps, from: MapTile, to: MapTile) -> u64 
 }
 
 /// The length of a move in world space. It is never zero.
+#[inline]
 pub(super) fn length_of(geometry: &MapGeometry, world: Vec2) -> u64 {
-    let grains = (world.length() / geometry.step_length() * GRAIN).round() as u32;
+    let grains = (world.length() / geometry.step_length() * GRAIN + 0.5) as u32;
     u64::from(grains.max(1)) * (TILE / GRAIN as u64)
 }
 
@@ -60,6 +62,7 @@ pub(crate) fn slowed(length: u64, weight: Weight) -> u64 {
     ((length as f64 * weight.as_f64()) as u64).max(1)
 }
 
+#[inline]
 pub(super) fn lattice(geometry: &MapGeometry, tile: TilePos) -> Vec2 {
     IVec2::from(geometry.topology().lattice(map::cell(tile))).as_vec2()
 }

@@ -2,14 +2,64 @@
 
 use bevy::prelude::*;
 
-use super::pace::lattice;
-use crate::map::MapGeometry;
-use crate::request::{MapTile, Stance};
+use super::pace::{lattice, length_of};
+use crate::map::{MapGeometry, NavMaps};
+use crate::request::{MapTile, Stance, Stride};
 
 /// An offset smaller than this, in tiles, is rounding.
 const CENTERED: f32 = 1e-3;
 
-pub(super) fn position_of(stance: Stance, geometry: &MapGeometry, size: u8) -> Vec2 {
+/// A stride in world space.
+pub(super) struct Line {
+    pub start: Vec2,
+    pub end: Vec2,
+    /// Its direction, of length 1; zero at rest.
+    pub heading: Vec2,
+    /// Its length in world units, and as travel.
+    pub distance: f32,
+    pub length: u64,
+}
+
+impl Line {
+    /// A stride within one map. All but its ends is the same wherever on the map it is.
+    #[inline]
+    pub fn on(map: &MapGeometry, Stride { from, to }: Stride, size: u8) -> Self {
+        let span = map
+            .lattice_to_world()
+            .transform_vector2(across(from, to, map));
+        Self::new(
+            position_of(from, map, size),
+            position_of(to, map, size),
+            span,
+            map,
+        )
+    }
+
+    pub fn of(maps: &NavMaps, stride @ Stride { from, to }: Stride, size: u8) -> Option<Self> {
+        let map = maps.geometry(to.at.map)?;
+        if from.at.map == to.at.map {
+            return Some(Self::on(map, stride, size));
+        }
+        let start = position_of(from, maps.geometry(from.at.map)?, size);
+        let end = position_of(to, map, size);
+        Some(Self::new(start, end, end - start, map))
+    }
+
+    #[inline]
+    fn new(start: Vec2, end: Vec2, span: Vec2, map: &MapGeometry) -> Self {
+        let (heading, distance) = (span.normalize_or_zero(), span.length());
+        Self {
+            start,
+            end,
+            heading,
+            distance,
+            length: length_of(map, span),
+        }
+    }
+}
+
+#[inline]
+fn position_of(stance: Stance, geometry: &MapGeometry, size: u8) -> Vec2 {
     geometry.footprint_center(stance.at.tile, size)
         + geometry.lattice_to_world().transform_vector2(stance.offset)
 }
@@ -32,7 +82,8 @@ pub(super) fn stance_at(
 }
 
 /// From one stance to another on the same map, in lattice coordinates.
-pub(super) fn across(from: Stance, to: Stance, geometry: &MapGeometry) -> Vec2 {
+#[inline]
+fn across(from: Stance, to: Stance, geometry: &MapGeometry) -> Vec2 {
     lattice(geometry, to.at.tile) - lattice(geometry, from.at.tile) + (to.offset - from.offset)
 }
 

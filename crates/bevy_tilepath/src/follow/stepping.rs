@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use tilepath::{Corners, Goal, Request, Work};
 
-use super::pace::{TILE, slowed};
+use super::pace::slowed;
 use super::stance::stride_toward;
 use super::walker::{Ground, WalkerItem};
 use crate::request::{
@@ -27,6 +27,7 @@ impl WalkerItem<'_, '_> {
             return;
         };
         cursor.joined = true;
+        self.footing.ahead = default();
         let (path, reached) = (cursor.path().clone(), cursor.reached());
         let Some(first) = cursor.last_waypoint() else {
             return;
@@ -214,22 +215,21 @@ impl WalkerItem<'_, '_> {
             return Next::Stop;
         }
         self.footing.stride = Some(Stride { from, to });
-        let Some(mut length) = self.place_stride(ground) else {
+        let Some(line) = self.place_stride(ground) else {
             self.footing.stride = Some(Stride { from, to: from });
             return Next::Stop;
         };
         if self.footing.buried {
             self.footing.buried = !self.fits(to, ground);
         }
+        let mut length = line.length;
         if self.follower.is_slowed_by_terrain() {
             let place = to.at.place();
             let view = ground.atlas.view(place.map, &self.footing.profile);
             let weight = view.and_then(|view| view.weight(place.cell));
             length = weight.map_or(length, |weight| slowed(length, weight));
         }
-        let motion = &mut *self.motion;
-        motion.length = length;
-        motion.scale = motion.from.distance(motion.to) * (TILE as f32 / length as f32);
+        self.motion.begin(&line, length);
         Next::Go
     }
 

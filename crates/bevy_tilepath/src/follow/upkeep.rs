@@ -74,18 +74,23 @@ fn unsettle(mut world: DeferredWorld, entity: Entity) {
 
 /// Fails the request of a follower whose speed is unusable, and retries it once that is mended.
 pub(super) fn check_speeds(
-    units: Query<
+    walking: Query<(Entity, &PathFollower), With<PathCursor>>,
+    failed: Query<
         (Entity, &PathFollower, &PathResult),
-        Or<(Changed<PathFollower>, Changed<PathResult>)>,
+        (Without<PathCursor>, Changed<PathFollower>),
     >,
     mut commands: Commands,
 ) {
-    let amiss = units.iter().filter_map(|(entity, follower, result)| {
-        let is_valid = follower.has_valid_speed();
-        let outcome = (is_valid, result.path());
-        matches!(outcome, (false, Ok(_)) | (true, Err(PathError::BadSpeed)))
-            .then_some((entity, is_valid))
-    });
+    let mut amiss = Vec::new();
+    let broken = walking
+        .iter()
+        .filter(|(_, follower)| !follower.has_valid_speed());
+    broken.for_each(|(entity, _)| amiss.push((entity, false)));
+    for (entity, follower, result) in &failed {
+        if follower.has_valid_speed() && result.path() == Err(&PathError::BadSpeed) {
+            amiss.push((entity, true));
+        }
+    }
     queue_in_serial_order(&mut commands, amiss, |world, entity, is_valid| {
         if is_valid {
             replan(world, entity);

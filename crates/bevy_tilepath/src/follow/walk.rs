@@ -4,11 +4,12 @@ use bevy::ecs::change_detection::Tick as ChangeTick;
 use bevy::ecs::system::SystemChangeTick;
 use bevy::prelude::*;
 
-use super::follower::PathFollower;
-use super::motion::Motion;
+use super::cruise::{Cruise, Cruiser, cruise};
 use super::pace::Tick;
 use super::walker::{Ground, Walker, WalkerItem};
-use crate::request::{Edits, Footing, NewPaths, PathCursor, RequestState, Steered};
+use crate::request::{
+    Edits, Footing, Lookahead, NewPaths, PathCursor, Stance, Steered, TileEntered,
+};
 
 /// When `walk` last ran, which tells its writes to a `Transform` from the game's.
 #[derive(Resource, Default)]
@@ -24,7 +25,7 @@ pub(super) fn steady(
     edits: Res<Edits>,
     last_walk: Res<LastWalk>,
     mut placement: Local<u64>,
-    mut shaken: Local<Vec<(u64, Entity)>>,
+    mut shaken: Local<Vec<(Entity, ())>>,
 ) {
     let maps_moved = *placement != ground.maps.placement();
     *placement = ground.maps.placement();
@@ -37,30 +38,24 @@ pub(super) fn steady(
     units.p0().iter().for_each(|(entity, transform, footing)| {
         let is_moved = transform.last_changed() != last_walk.0 && transform.is_changed();
         if is_moved || maps_moved || (edits.any() && is_edited(footing)) {
-            shaken.push((0, entity));
+            shaken.push((entity, ()));
         }
     });
     let mut walkers = units.p1();
-    in_order(&mut walkers, &mut shaken, &mut ground, |unit, ground| {
-        unit.notice_move(ground);
-        unit.ride_map(ground);
-        unit.check_step(ground);
-    });
+    sort_if_lockstep(&mut shaken, &walkers, &ground);
+    for (entity, ()) in shaken.drain(..) {
+        if let Ok(mut unit) = walkers.get_mut(entity) {
+            unit.notice_move(&mut ground);
+            unit.ride_map(&mut ground);
+            unit.check_step(&mut ground);
+        }
+    }
 }
 
-/// Moves every follower. Most are in mid-stride, which takes a few arithmetic operations.
+/// Moves every follower.
 pub(super) fn walk(
     mut units: ParamSet<(
-        Query<
-            (
-                Entity,
-                &PathFollower,
-                &mut Motion,
-                &mut Transform,
-                Option<&ChildOf>,
-            ),
-            (With<Footing>, Without<Steered>),
-        >,
+        Query<Cruiser, Without<Steered>>,
         Query<Walker, Without<Steered>>,
     )>,
     mut ground: Ground,
@@ -68,7 +63,7 @@ pub(super) fn walk(
     mut last_walk: ResMut<LastWalk>,
     now: SystemChangeTick,
     time: Option<Res<Time>>,
-    mut between_strides: Local<Vec<(u64, Entity)>>,
+    mut due: Local<Vec<(Entity, Cruise)>>,
 ) {
     let _span = info_span!("tilepath walking").entered();
     last_walk.0 = now.this_run();
@@ -82,64 +77,56 @@ pub(super) fn walk(
             unit.join_path(&mut ground);
         }
     }
-    let parents = &*ground.parents;
-    (units.p0().iter_mut()).for_each(|(entity, follower, mut motion, mut transform, child_of)| {
-        let travel = follower.travel(tick);
-        if travel == 0 || travel >= motion.length - motion.done || motion.is_displaced(&transform) {
-            return between_strides.push((0, entity));
-        }
-        let motion = &mut *motion;
-        motion.done += travel;
-        motion.speed = follower.pace() * motion.scale;
-        motion.measure();
-        motion.put(&mut transform, motion.translation(parents.of(child_of)));
-    });
-    let mut walkers = units.p1();
-    between_strides
-        .retain(|&(_, entity)| walkers.get_mut(entity).is_ok_and(|unit| !unit.is_idle()));
-    in_order(
-        &mut walkers,
-        &mut between_strides,
-        &mut ground,
-        |unit, ground| {
-            unit.walk(tick, ground);
+    let announces_tiles = ground.observed.tile_entered;
+    cruise(
+        units.p0(),
+        tick,
+        &ground.maps,
+        &ground.parents,
+        |entity, outcome| {
+            if announces_tiles || matches!(outcome, Cruise::Unusual) {
+                due.push((entity, outcome));
+            }
         },
     );
+    let mut walkers = units.p1();
+    sort_if_lockstep(&mut due, &walkers, &ground);
+    for (entity, outcome) in due.drain(..) {
+        if let Cruise::Entered(tile) = outcome {
+            ground.commands.trigger(TileEntered::new(entity, tile));
+        } else if let Ok(mut unit) = walkers.get_mut(entity) {
+            unit.walk(tick, &mut ground);
+            unit.look_ahead();
+        }
+    }
 }
 
-/// Visits these units. In lockstep it takes them by serial, since the order of a query, and so of
-/// the events that they send, is another after a load.
-fn in_order(
-    walkers: &mut Query<Walker, Without<Steered>>,
-    units: &mut Vec<(u64, Entity)>,
-    ground: &mut Ground,
-    mut visit: impl FnMut(&mut WalkerItem, &mut Ground),
+/// The order of a query, and so of the events that its units send, is another after a load.
+fn sort_if_lockstep<T>(
+    units: &mut [(Entity, T)],
+    walkers: &Query<Walker, Without<Steered>>,
+    ground: &Ground,
 ) {
     if ground.allowance.is_lockstep() {
-        for (serial, entity) in units.iter_mut() {
-            let state = walkers.get(*entity).ok().and_then(|unit| unit.state);
-            *serial = state.map_or(0, RequestState::serial);
-        }
-        units.sort_unstable();
-    }
-    for (_, entity) in units.drain(..) {
-        if let Ok(mut unit) = walkers.get_mut(entity) {
-            visit(&mut unit, ground);
-        }
+        units.sort_by_cached_key(|&(entity, _)| Some(walkers.get(entity).ok()?.state?.serial()));
     }
 }
 
 impl WalkerItem<'_, '_> {
-    /// Whether the unit is at rest with nothing to do.
-    fn is_idle(&self) -> bool {
-        (self.motion.length, self.motion.carry) == (0, 0)
-            && self
-                .cursor
-                .as_ref()
-                .is_none_or(|cursor| cursor.is_finished())
-            && !self.motion.is_displaced(&self.transform)
-            && !self.footing.buried
-            && self.footing.at_link.is_none()
+    /// Lets the unit cruise, if it is taking an ordinary step of its path.
+    fn look_ahead(&mut self) {
+        let footing = &*self.footing;
+        let is_ordinary = |cursor: &&PathCursor| {
+            let next = || Some(Stance::centered(cursor.next_waypoint()?.map_tile()));
+            self.motion.length > 0
+                && !self.follower.is_slowed_by_terrain()
+                && footing.at_link.is_none()
+                && footing.entered != footing.tile()
+                && footing.stride.map(|stride| stride.to) == next()
+        };
+        let cursor = self.cursor.as_deref().filter(is_ordinary);
+        let ahead = cursor.map(Lookahead::beyond).unwrap_or_default();
+        self.footing.bypass_change_detection().ahead = ahead;
     }
 
     fn walk(&mut self, tick: Tick, ground: &mut Ground) {

@@ -6,9 +6,8 @@ use bevy::prelude::*;
 
 use super::follower::PathFollower;
 use super::motion::Motion;
-use super::pace::length_of;
 use super::parents::{ParentSpaces, to_world};
-use super::stance::{across, position_of, stance_at};
+use super::stance::{Line, stance_at};
 use crate::budget::Allowance;
 use crate::map::{NavAtlas, NavMaps, Unresolved};
 use crate::request::{
@@ -109,23 +108,15 @@ impl WalkerItem<'_, '_> {
             .queue(move |world: &mut World| invalidate(world, entity));
     }
 
-    /// Works out where the stride's ends are in the world, and returns the length between them.
-    pub fn place_stride(&mut self, ground: &Ground) -> Option<u64> {
-        let Stride { from, to } = self.footing.stride?;
-        let size = self.footing.profile.size();
-        let map = ground.maps.geometry(to.at.map)?;
-        let end = position_of(to, map, size);
-        let (start, line) = if from.at.map == to.at.map {
-            let line = map
-                .lattice_to_world()
-                .transform_vector2(across(from, to, map));
-            (position_of(from, map, size), line)
-        } else {
-            let start = position_of(from, ground.maps.geometry(from.at.map)?, size);
-            (start, end - start)
-        };
-        self.motion.set_ends(start, end);
-        Some(length_of(map, line))
+    /// Works out where the stride is in the world.
+    pub fn place_stride(&mut self, ground: &Ground) -> Option<Line> {
+        let line = Line::of(
+            &ground.maps,
+            self.footing.stride?,
+            self.footing.profile.size(),
+        )?;
+        self.motion.lay(&line);
+        Some(line)
     }
 
     /// Goes back along the stride.
@@ -135,7 +126,7 @@ impl WalkerItem<'_, '_> {
         }
         let motion = &mut *self.motion;
         motion.done = motion.length - motion.done;
-        motion.set_ends(motion.to, motion.from);
+        (motion.from, motion.to, motion.heading) = (motion.to, motion.from, -motion.heading);
         motion.measure();
     }
 

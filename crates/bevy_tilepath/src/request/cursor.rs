@@ -84,6 +84,11 @@ impl PathCursor {
         &self.path
     }
 
+    /// The index of the next waypoint.
+    pub(crate) fn next_index(&self) -> Option<usize> {
+        self.next
+    }
+
     /// Records that step `index` has been reached.
     pub(crate) fn seek(&mut self, index: usize) {
         self.reached = index.min(self.path.step_count());

@@ -5,6 +5,7 @@ use bevy::prelude::*;
 use tilepath::Profile;
 
 use super::location::MapTile;
+use super::lookahead::Lookahead;
 
 /// The step that a [`PathFollower`](crate::PathFollower) is taking.
 #[derive(Component, Clone, Debug, Default, Reflect)]
@@ -32,6 +33,8 @@ pub(crate) struct Footing {
     pub(crate) held_at_link: bool,
     /// The tile that the unit stands on or is entering is a wall, and a way out is to be sought.
     pub(crate) buried: bool,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub(crate) ahead: Lookahead,
 }
 
 /// A straight move of at most one tile. At rest, both ends are equal.

@@ -15,6 +15,7 @@ mod ledger;
 mod lifecycle;
 mod locate;
 mod location;
+mod lookahead;
 mod order;
 mod own_movement;
 mod path;
@@ -56,6 +57,7 @@ pub(crate) use self::{
     events::Observed,
     flow::FlowFields,
     footing::{Footing, Stance, Steered, Stride},
+    lookahead::Lookahead,
     own_movement::{is_jump, jump},
     question::mapped_id,
     queue::PathClock,

@@ -2,7 +2,9 @@
 
 use anyhow::Result;
 use bevy::prelude::*;
-use bevy_tilepath::prelude::{PathFollower, PathRequest, PathResult, TilePathPlugin};
+use bevy_tilepath::prelude::{
+    CollisionLayer, PathFollower, PathRequest, PathResult, TilePathPlugin,
+};
 use fastrand::Rng;
 
 use super::{Game, TILE_SIDE, empty_app};
@@ -10,6 +12,8 @@ use crate::town::Town;
 
 const TOWN_SIDE: u32 = 512;
 const TILES_A_SECOND: f32 = 4.0;
+/// By then the work that a walker does only every so many tiles is spread evenly over the frames.
+const FRAMES_UNDER_WAY: usize = 1000;
 
 #[derive(Component)]
 struct Velocity(Vec3);
@@ -18,6 +22,8 @@ struct Velocity(Vec3);
 pub fn walkers(count: usize) -> Result<Game> {
     let mut town = Town::new(TOWN_SIDE);
     let mut game = Game::new(&town.board, TilePathPlugin::default())?;
+    // What looking for changed tiles costs is a figure of its own.
+    game.mark(CollisionLayer::default().declared_static())?;
     let mut units = Vec::new();
     for _ in 0..count {
         let journey = town.journey();
@@ -46,6 +52,7 @@ pub fn walkers(count: usize) -> Result<Game> {
         )
     });
     game.app.world_mut().insert_batch(followers);
+    (0..FRAMES_UNDER_WAY).for_each(|_| game.app.update());
     Ok(game)
 }
 

@@ -244,6 +244,35 @@ fn a_follower_added_later_takes_up_the_path() {
 }
 
 #[test]
+fn a_follower_added_after_a_teleport_walks_back_to_the_goal() {
+    let mut game = Game::new("G..");
+    let unit = game.walker(at(0, 0), PathRequest::to(at(0, 0)));
+    game.arrive();
+    game.world().entity_mut(unit).remove::<PathFollower>();
+    game.put(unit, center(at(2, 0)));
+    game.insert(unit, PathFollower::new(SPEED));
+    game.arrive();
+    assert_eq!(game.tile(unit), at(0, 0));
+}
+
+#[test]
+fn a_long_winding_walk_is_the_same_with_or_without_terrain_slowing_on_plain_ground() {
+    // Only the follower that ignores terrain reads its steps ahead.
+    let mut game = Game::new(
+        &["....#...#.....", ".#....#....#.."]
+            .map(|row| row.repeat(6))
+            .join("/"),
+    );
+    let [quick, careful] = [(); 2].map(|()| game.walker(at(0, 0), PathRequest::to(at(83, 1))));
+    game.insert(quick, PathFollower::new(5.3));
+    game.insert(careful, PathFollower::new(5.3).slowed_by_terrain());
+    game.run_until(|game| {
+        assert_eq!(game.get::<Motion>(quick), game.get::<Motion>(careful));
+        game.events::<Arrived>().len() == 2
+    });
+}
+
+#[test]
 fn removing_a_follower_repeats_no_event() {
     let mut game = Game::new("S...G");
     let unit = game.traveller();

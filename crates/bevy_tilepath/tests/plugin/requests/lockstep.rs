@@ -117,7 +117,7 @@ fn seed() -> u64 {
 fn play(world: &mut World) {
     let tick = world.resource::<Tick>().0;
     let rng = &mut Rng::with_seed(seed() * TICKS + tick);
-    for _ in 0..if tick % 200 == 0 { UNITS } else { 1 } {
+    for _ in 0..if tick.is_multiple_of(200) { UNITS } else { 1 } {
         let landmarks = Landmarks {
             side: SIDE,
             map: find(world, Id::Map(rng.usize(..2))),
@@ -130,7 +130,7 @@ fn play(world: &mut World) {
         world.query_filtered::<(&mut Transform, &mut PathCursor), Without<PathFollower>>();
     let origins = [0, 1].map(|index| find(world, Id::Map(index)));
     let origins = origins.map(|map| (map, world.get::<Transform>(map).unwrap().translation));
-    for (mut transform, mut cursor) in own.iter_mut(world).filter(|_| tick % 3 == 0) {
+    for (mut transform, mut cursor) in own.iter_mut(world).filter(|_| tick.is_multiple_of(3)) {
         if let Some(next) = cursor.next_waypoint() {
             let (_, origin) = origins.into_iter().find(|it| it.0 == next.map).unwrap();
             let spread = f32::from(cursor.path().profile().size() - 1) * TILE / 2.0;

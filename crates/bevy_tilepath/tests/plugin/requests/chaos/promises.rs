@@ -175,12 +175,14 @@ pub fn check_at_rest(game: &mut Game) {
         .filter(|(_, cursor)| cursor.is_finished());
     let ends = arrived.filter_map(|(unit, cursor)| Some((unit, cursor.path().steps().last()?)));
     for (unit, end) in Vec::from_iter(ends) {
-        let expected = game.at_once(move |space| space.position_of(end)).unwrap();
         let position = game.position(unit);
-        assert!(
-            position.distance(expected) < 0.1,
-            "{unit} is at {position}, not {expected}: {}",
-            describe(game, unit)
-        );
+        let size = game
+            .get::<PathCursor>(unit)
+            .unwrap()
+            .path()
+            .profile()
+            .size();
+        let tile = game.at_once(move |space| space.geometry(end.map)?.footprint_at(position, size));
+        assert_eq!(tile, Some(end.tile), "{unit}: {}", describe(game, unit));
     }
 }

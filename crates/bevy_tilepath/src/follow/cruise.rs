@@ -1,0 +1,176 @@
+//! The two things that nearly every follower does in a frame: go on along its stride, or pass
+//! straight into the next. Both give exactly what the general case in `stepping` would.
+
+use core::hint::black_box;
+
+use bevy::ecs::query::QueryData;
+use bevy::prelude::*;
+
+use super::follower::PathFollower;
+use super::motion::Motion;
+use super::pace::Tick;
+use super::parents::ParentSpaces;
+use super::stance::Line;
+use crate::map::{MapGeometry, NavMaps};
+use crate::request::{Footing, MapTile, PathCursor, Stance, Steered, Stride};
+
+/// The followers that pass into their next stride together.
+const CROSSING_BATCH: usize = 32;
+
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub(super) struct Cruiser {
+    entity: Entity,
+    follower: &'static PathFollower,
+    motion: &'static mut Motion,
+    transform: &'static mut Transform,
+    child_of: Option<&'static ChildOf>,
+    footing: &'static mut Footing,
+    cursor: Option<&'static mut PathCursor>,
+}
+
+/// What became of a follower that did not simply go on along its stride.
+pub(super) enum Cruise {
+    /// It has completed a step onto this tile, and is on the next.
+    Entered(MapTile),
+    /// It has not moved, and needs the general case.
+    Unusual,
+}
+
+/// Moves the followers that it can.
+pub(super) fn cruise(
+    mut units: Query<Cruiser, Without<Steered>>,
+    tick: Tick,
+    maps: &NavMaps,
+    parents: &ParentSpaces,
+    mut report: impl FnMut(Entity, Cruise),
+) {
+    let mut crossing = Vec::new();
+    // A closure of this size is not inlined into `for_each`, which doubles the cost.
+    for mut unit in &mut units {
+        let pace = unit.follower.pace();
+        let (travel, rest) = (tick.travel(pace), unit.motion.length - unit.motion.done);
+        if unit.motion.is_displaced(&unit.transform) {
+            report(unit.entity, Cruise::Unusual);
+        } else if travel > 0 && travel < rest {
+            unit.motion.done += travel;
+            unit.show(pace, parents);
+        } else if travel > rest && rest > 0 {
+            if crossing.len() == crossing.capacity() {
+                cross_all(&mut crossing, maps, parents, &mut report);
+                crossing.reserve(CROSSING_BATCH);
+            }
+            crossing.push((unit, travel - rest));
+        } else if !(unit.is_idle() || (travel == 0 && rest > 0 && unit.is_halted(pace))) {
+            report(unit.entity, Cruise::Unusual);
+        }
+    }
+    cross_all(&mut crossing, maps, parents, &mut report);
+}
+
+fn cross_all(
+    crossing: &mut Vec<(CruiserItem, u64)>,
+    maps: &NavMaps,
+    parents: &ParentSpaces,
+    report: &mut impl FnMut(Entity, Cruise),
+) {
+    // Reading them all in a short loop first lets their cache misses overlap.
+    for (unit, _) in &*crossing {
+        let footing = &unit.footing;
+        let stride = footing.stride.map(|it| (it.from.offset, it.to.offset));
+        let ahead = footing.ahead.after(0, default());
+        let cursor = unit.cursor.as_ref().map(|it| (it.next_index(), it.joined));
+        black_box((
+            stride,
+            ahead,
+            cursor,
+            footing.entered,
+            footing.profile.size(),
+            footing.buried,
+        ));
+    }
+    let mut charts = Charts { maps, last: None };
+    for (mut unit, travel) in crossing.drain(..) {
+        let tile = unit.cross(travel, &mut charts);
+        if tile.is_some() {
+            unit.show(unit.follower.pace(), parents);
+        }
+        report(unit.entity, tile.map_or(Cruise::Unusual, Cruise::Entered));
+    }
+}
+
+/// Remembers the last map looked up, since followers come in runs on one map.
+struct Charts<'a, 'w, 's> {
+    maps: &'a NavMaps<'w, 's>,
+    last: Option<(Entity, &'a MapGeometry)>,
+}
+
+impl<'a> Charts<'a, '_, '_> {
+    #[inline]
+    fn ready(&mut self, map: Entity) -> Option<&'a MapGeometry> {
+        if self.last.is_none_or(|(last, _)| last != map) {
+            self.last = Some((map, self.maps.ready(map).ok()?));
+        }
+        Some(self.last?.1)
+    }
+}
+
+impl CruiserItem<'_, '_> {
+    #[inline(always)]
+    fn show(&mut self, pace: f32, parents: &ParentSpaces) {
+        let motion = &mut *self.motion;
+        motion.speed = pace * motion.scale;
+        motion.measure();
+        motion.put(
+            &mut self.transform,
+            motion.translation(parents.of(self.child_of)),
+        );
+    }
+
+    /// Ends the stride and goes `travel` into the next, if that is a plain step and is not
+    /// completed. Returns the tile that was reached.
+    fn cross(&mut self, travel: u64, charts: &mut Charts) -> Option<MapTile> {
+        let (footing, cursor) = (&mut *self.footing, &mut **self.cursor.as_mut()?);
+        let (from, index) = (footing.stride?.to, cursor.next_index()?);
+        let is_plain = !footing.buried && !self.follower.is_slowed_by_terrain();
+        if !(is_plain && cursor.joined && !cursor.unverified) {
+            return None;
+        }
+        let tile = footing.ahead.after(index, from.at.tile)?;
+        let stride = Stride {
+            from,
+            to: Stance::centered(MapTile { tile, ..from.at }),
+        };
+        let line = Line::on(charts.ready(from.at.map)?, stride, footing.profile.size());
+        if travel >= line.length {
+            return None;
+        }
+        (footing.stride, footing.entered) = (Some(stride), Some(from.at));
+        footing.ahead.pop();
+        cursor.aim_at(index + 1);
+        self.motion.lay(&line);
+        self.motion.begin(&line, line.length);
+        self.motion.done = travel;
+        Some(from.at)
+    }
+
+    /// Whether a unit that is not moving in mid-stride already shows that.
+    #[inline(always)]
+    fn is_halted(&self, pace: f32) -> bool {
+        self.motion.speed == pace * self.motion.scale
+            && self.child_of.is_none()
+            && self.cursor.as_ref().is_none_or(|cursor| cursor.joined)
+    }
+
+    /// Whether the unit is at rest with nothing to do.
+    #[inline(always)]
+    fn is_idle(&self) -> bool {
+        (self.motion.length, self.motion.carry) == (0, 0)
+            && self
+                .cursor
+                .as_ref()
+                .is_none_or(|cursor| cursor.is_finished() && cursor.joined)
+            && !self.footing.buried
+            && self.footing.at_link.is_none()
+    }
+}
