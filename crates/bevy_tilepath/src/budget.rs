@@ -11,7 +11,8 @@ const SLICE: Work = Work(2048);
 
 /// How much the plugin may spend on loading maps, searching and building indexes.
 ///
-/// Edits to a loaded map always apply in full, and some work is done however small the budget.
+/// Edits to a loaded map always apply in full, and their time is taken from the searches'. Some
+/// work is done however small the budget.
 #[derive(Resource, Reflect, Clone, Copy, Debug, PartialEq, Eq)]
 #[reflect(Resource, Default)]
 #[type_path = "bevy_tilepath"]
@@ -68,6 +69,11 @@ impl Allowance {
 
     pub(crate) fn spend_time(&mut self, time: Duration) {
         self.time_spent = self.time_spent.saturating_add(time);
+    }
+
+    /// Edits apply in full and searches give way to them, but keep a quarter of the budget.
+    pub(crate) fn spend_on_edits(&mut self, time: Duration) {
+        self.spend_time(time.min(self.time_left().saturating_sub(self.time_granted / 4)));
     }
 
     pub(crate) fn work_left(&self) -> Option<Work> {

@@ -148,7 +148,9 @@ pub(super) fn apply_edits(
     mut ledger: ResMut<Ledger>,
     mut registry: ResMut<Registry>,
     mut atlas: ResMut<NavAtlas>,
+    mut allowance: ResMut<Allowance>,
 ) {
+    let start = Instant::now();
     let mut edited = std::mem::take(&mut ledger.edited);
     edited.sort_unstable_by_key(|&(layer, cell)| (layer, cell.y, cell.x));
     edited.dedup();
@@ -176,4 +178,5 @@ pub(super) fn apply_edits(
             }
         }
     }
+    allowance.spend_on_edits(start.elapsed());
 }

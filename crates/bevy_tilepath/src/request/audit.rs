@@ -60,9 +60,13 @@ pub(super) fn audit_paths(
             cursor.unverified = verdict.is_none();
         }
     }
-    queue_in_serial_order(&mut commands, blocked, |world, entity, ()| {
-        invalidate(world, entity)
-    });
     let charged = time_left.saturating_sub(allowance.time_left());
-    allowance.spend_time(began.elapsed().saturating_sub(charged));
+    allowance.spend_on_edits(began.elapsed().saturating_sub(charged));
+    queue_in_serial_order(&mut commands, blocked, |world, entity, ()| {
+        let began = Instant::now();
+        invalidate(world, entity);
+        world
+            .resource_mut::<Allowance>()
+            .spend_on_edits(began.elapsed());
+    });
 }

@@ -8,6 +8,7 @@ use super::goal::Goal;
 use super::order::Order;
 use super::path::TilePath;
 use super::result::PathResult;
+use crate::map::NavAtlas;
 
 #[derive(Resource, Default)]
 pub(super) struct Ledger {
@@ -30,6 +31,14 @@ pub(super) struct Ledger {
 }
 
 impl Ledger {
+    /// Lends the ledger and the atlas together. A resource scope would move the ledger between
+    /// tables, and run the game's waiting commands while it is missing.
+    pub fn with_atlas(world: &mut World, work: impl FnOnce(&mut Self, &Atlas)) {
+        let mut ledger = core::mem::take(&mut *world.resource_mut::<Self>());
+        work(&mut ledger, world.resource::<NavAtlas>());
+        *world.resource_mut() = ledger;
+    }
+
     /// Notes the reasons for which an answered request may need another answer.
     pub fn file(&mut self, entity: Entity, order: &Order, goal: usize, result: &PathResult) {
         let goal = order.goals.get(goal);
@@ -55,10 +64,18 @@ impl Ledger {
         }
     }
 
-    pub fn forget(&mut self, entity: Entity) {
+    pub fn unwatch(&mut self, entity: Entity) {
         if self.watched.remove(&entity) {
             self.watchlist.remove(entity.to_bits());
         }
+    }
+
+    pub fn forget(&mut self, entity: Entity) {
+        self.unwatch(entity);
+        self.unfile(entity);
+    }
+
+    pub fn unfile(&mut self, entity: Entity) {
         self.parked.remove(&entity);
         self.chasers.remove(&entity);
         self.hopefuls.remove(&entity);

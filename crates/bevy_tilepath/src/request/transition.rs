@@ -17,7 +17,6 @@ use super::queue::{PathClock, requeue};
 use super::result::PathResult;
 use super::state::RequestState;
 use super::version::MapsVersion;
-use crate::map::NavAtlas;
 
 /// The followers that have been given a path in this run of the schedule.
 #[derive(Resource, Default)]
@@ -58,7 +57,8 @@ fn withdraw(world: &mut World, entity: Entity) -> bool {
     state.abandon_search();
     state.take_ticket(tick);
     requeue(world, entity);
-    world.resource_mut::<Ledger>().forget(entity);
+    // The old path stays watched until the next replaces it, which spreads the cost of an edit.
+    world.resource_mut::<Ledger>().unfile(entity);
     change_result(world, entity, |unit| {
         unit.remove::<(PathResult, PathCursor)>()
     });
@@ -122,16 +122,17 @@ pub(crate) fn arrive(world: &mut World, entity: Entity, partial: bool) {
 /// Fails a request that has a path, for a reason that the search knows nothing of.
 pub(crate) fn fail(world: &mut World, entity: Entity, error: PathError) {
     if world.get::<PathCursor>(entity).is_some() {
-        deliver(world, entity, None, Err(error));
+        deliver(world, entity, None, Err(error), false);
     }
 }
 
-/// Gives the entity its answer.
+/// Gives the entity its answer, whose path the ledger may already be watching.
 pub(super) fn deliver(
     world: &mut World,
     entity: Entity,
     question: Option<Arc<Question>>,
     answer: Result<TilePath, PathError>,
+    is_watched: bool,
 ) {
     let now = world.resource::<PathClock>().elapsed;
     let version = world.resource::<MapsVersion>().get();
@@ -170,14 +171,16 @@ pub(super) fn deliver(
         return;
     }
     let result = PathResult(answer);
-    // Cheaper than a resource scope, which moves the resource between tables.
-    let mut ledger = core::mem::take(&mut *world.resource_mut::<Ledger>());
-    ledger.forget(entity);
-    ledger.file(entity, &order, goal, &result);
-    if let Ok(path) = result.path() {
-        ledger.watch(entity, path, world.resource::<NavAtlas>());
-    }
-    *world.resource_mut() = ledger;
+    Ledger::with_atlas(world, |ledger, atlas| {
+        if !is_watched {
+            ledger.unwatch(entity);
+        }
+        ledger.unfile(entity);
+        ledger.file(entity, &order, goal, &result);
+        if let Ok(path) = result.path() {
+            ledger.watch(entity, path, atlas);
+        }
+    });
     if follows && result.path().is_ok() {
         world.resource_mut::<NewPaths>().0.push(entity);
     }

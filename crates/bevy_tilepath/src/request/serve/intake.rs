@@ -19,7 +19,7 @@ use crate::request::locate::Locator;
 use crate::request::queue::{PathClock, Queue};
 use crate::request::state::{RequestState, Waiting};
 use crate::request::version::MapsVersion;
-use crate::request::views::insist_on_view;
+use crate::request::views::{insist_on_view, prepare_view};
 
 #[derive(SystemParam)]
 pub(super) struct Intake<'w, 's> {
@@ -71,6 +71,12 @@ impl Intake<'_, '_> {
     pub fn limit_time(&mut self, time_left: Duration) {
         let excess = self.allowance.time_left().saturating_sub(time_left);
         self.allowance.spend_time(excess);
+    }
+
+    /// Readies the view of a search that is under way, which a change to its map may have dropped.
+    pub fn has_view_for(&mut self, job: &Job) -> bool {
+        let (map, profile) = (job.question.start.map, &job.question.profile);
+        prepare_view(&mut self.atlas, &mut self.allowance, map, profile) == Ok(true)
     }
 
     /// The next request that is not waiting for a map or a flow field.
@@ -131,6 +137,7 @@ impl Intake<'_, '_> {
                 request,
                 smoothed: order.smoothed && !(in_crowd && follows),
                 is_detour: !shunned.is_empty(),
+                replaces_path: cursor.is_some(),
             }))
         });
         state.answered_for = self.version.get();
@@ -162,6 +169,7 @@ impl Intake<'_, '_> {
                 question: question.ok(),
                 outcome: Err(error),
                 is_void: false,
+                is_watched: false,
             }),
         })
     }

@@ -8,6 +8,7 @@ use tilepath::{Atlas, Path, Progress, Request, Search, Work};
 use super::sweep::make_room;
 use crate::request::error::PathError;
 use crate::request::footing::Steered;
+use crate::request::ledger::Ledger;
 use crate::request::path::TilePath;
 use crate::request::question::Question;
 use crate::request::queue::requeue;
@@ -24,6 +25,8 @@ pub(super) struct Job {
     pub smoothed: bool,
     /// A crowd unit's detour, which is dropped rather than reported if it fails.
     pub is_detour: bool,
+    /// The entity has a path meanwhile, which it may turn out to keep.
+    pub replaces_path: bool,
 }
 
 /// A job that is over.
@@ -34,6 +37,8 @@ pub(super) struct Answer {
     pub outcome: Result<TilePath, PathError>,
     /// The request is to be tried again instead.
     pub is_void: bool,
+    /// The ledger already watches the path.
+    pub is_watched: bool,
 }
 
 impl Job {
@@ -61,6 +66,7 @@ impl Job {
             question: Some(self.question.clone()),
             outcome,
             is_void,
+            is_watched: false,
         }
     }
 
@@ -72,7 +78,11 @@ impl Job {
 impl Answer {
     pub fn deliver(self, world: &mut World) {
         let entity = self.entity;
-        if !is_wanted(world, entity, self.edition) {
+        let is_wanted = is_wanted(world, entity, self.edition);
+        if self.is_watched && (self.is_void || !is_wanted) {
+            world.resource_mut::<Ledger>().inbox.push(entity);
+        }
+        if !is_wanted {
             return;
         }
         if self.is_void {
@@ -89,7 +99,7 @@ impl Answer {
             return requeue(world, entity);
         }
         world.resource_mut::<PathStats>().count_answer();
-        deliver(world, entity, self.question, self.outcome);
+        deliver(world, entity, self.question, self.outcome, self.is_watched);
     }
 }
 

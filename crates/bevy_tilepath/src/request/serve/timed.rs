@@ -13,14 +13,17 @@ use super::workers::{Batch, Limits};
 use crate::budget::Allowance;
 use crate::map::NavAtlas;
 use crate::request::deadline::{after, run_until};
+use crate::request::ledger::Ledger;
 use crate::request::queue::{PathClock, Queue, requeue};
-use crate::request::views::prepare_view;
 
 /// How many searches may stay unfinished beyond one for each thread.
 const LONG_SEARCHES: usize = 4;
 
 /// The fewest and the most requests that are readied at a time, for each thread.
 const BATCH_SIZES: (usize, usize) = (8, 256);
+
+/// Indexes that are being built get one part in this many of a busy frame's time.
+const INDEX_SHARE: u32 = 3;
 
 /// Rounds after which a frame ends even with time left, since observers can order without end.
 const MOST_ROUNDS: usize = 1024;
@@ -31,43 +34,46 @@ pub(super) struct TimedServer {
     batch_size: usize,
     /// A running average of what delivering one answer takes, the game's observers included.
     delivery: Duration,
+    /// Regions or indexes were left unfinished in the last frame.
+    has_upkeep: bool,
 }
 
 impl TimedServer {
     pub fn serve(&mut self, world: &mut World, intake: &mut SystemState<Intake>, threads: usize) {
         let (began, time) = (Instant::now(), world.resource::<Allowance>().time_left());
         let deadline = after(began, time);
-        let share = |parts| after(Instant::now(), time / parts).min(deadline);
-        self.keep_wanted(world);
-        let is_idle = |batch: &Batch, world: &World| {
-            batch.running.is_empty() && world.resource::<Queue>().is_empty()
-        };
-        if !is_idle(&self.batch, world) {
-            // Upkeep speeds up the searches, so it gets a share even when the queue is never empty.
-            keep_up(world, share(4), share(8));
+        self.keep_wanted(world, intake);
+        // A request that an observer gives in reply to an answer waits for the next frame.
+        let mut due = world.resource::<Queue>().len();
+        if due > 0 || !self.batch.running.is_empty() {
+            // Without regions, a search for an unreachable goal floods the map.
+            refresh_regions(world, after(began, time / 4));
             let scratch = (threads + LONG_SEARCHES).saturating_sub(self.batch.running.len());
             self.batch.spare.resize_with(scratch, Search::default);
         }
-        let long_deadline = share(2);
-        // A request that an observer gives in reply to an answer waits for the next frame.
-        let mut due = world.resource::<Queue>().len();
+        // Indexes speed up the searches, so they get a share even when the queue is never empty.
+        let last_start = if self.has_upkeep {
+            keeping(INDEX_SHARE, deadline)
+        } else {
+            deadline
+        };
+        let long_deadline = keeping(2, last_start);
         for _ in 0..MOST_ROUNDS {
             if self.batch.running.is_empty() && due == 0 {
                 break;
             }
             let limits = Limits {
-                deadline,
                 long_deadline,
+                last_start,
+                deadline,
                 delivery: self.delivery,
             };
             let progressed = self.round(world, intake, threads, limits, &mut due);
-            if !progressed || Instant::now() + self.delivery >= deadline {
+            if !progressed || Instant::now() + self.delivery >= last_start {
                 break;
             }
         }
-        if Instant::now() < deadline || is_idle(&self.batch, world) {
-            keep_up(world, deadline, deadline);
-        }
+        self.has_upkeep = !(refresh_regions(world, deadline) && build_indexes(world, deadline));
         let mut allowance = world.resource_mut::<Allowance>();
         let charged = time.saturating_sub(allowance.time_left());
         allowance.spend_time(began.elapsed().saturating_sub(charged));
@@ -83,25 +89,21 @@ impl TimedServer {
 
     /// Returns the unfinished searches' requests to the queue.
     pub fn give_back(&mut self, world: &mut World) {
-        for (job, _) in self.batch.running.drain(..) {
-            requeue(world, job.entity);
+        for running in self.batch.running.drain(..) {
+            requeue(world, running.job.entity);
         }
     }
 
     /// Drops the unfinished searches that nobody waits for, and readies the others' views.
-    fn keep_wanted(&mut self, world: &mut World) {
-        for (job, search) in core::mem::take(&mut self.batch.running) {
-            let (map, profile) = (job.question.start.map, &job.question.profile);
-            let is_wanted = job.is_wanted(world);
-            let is_ready = is_wanted
-                && world.resource_scope(|world, mut atlas: Mut<NavAtlas>| {
-                    prepare_view(&mut atlas, &mut world.resource_mut(), map, profile) == Ok(true)
-                });
-            if is_ready {
-                self.batch.running.push_back((job, search));
+    fn keep_wanted(&mut self, world: &mut World, intake: &mut SystemState<Intake>) {
+        for running in core::mem::take(&mut self.batch.running) {
+            let job = &running.job;
+            let has_view = |mut intake: Intake| intake.has_view_for(job);
+            if job.is_wanted(world) && intake.get_mut(world).is_ok_and(has_view) {
+                self.batch.running.push_back(running);
             } else {
-                self.batch.spare.push(search);
                 requeue(world, job.entity);
+                self.batch.spare.push(running.search);
             }
         }
     }
@@ -118,8 +120,9 @@ impl TimedServer {
         let (fewest, most) = BATCH_SIZES;
         let size = self.batch_size.clamp(fewest * threads, most * threads);
         let has_views = self.take(world, intake, size.min(*due), limits, due);
-        self.batch
-            .run(world.resource::<NavAtlas>(), threads, limits);
+        Ledger::with_atlas(world, |ledger, atlas| {
+            self.batch.run(atlas, ledger, threads, limits)
+        });
         let answered = self.batch.answers.len();
         let unstarted = self.batch.fresh.len();
         if unstarted > 0 {
@@ -167,7 +170,7 @@ impl TimedServer {
             }
             *due -= 1;
             let owed = limits.delivery * self.batch.answers.len() as u32;
-            if Instant::now() + owed >= limits.deadline {
+            if Instant::now() + owed >= limits.last_start {
                 break;
             }
         }
@@ -186,10 +189,19 @@ impl TimedServer {
     }
 }
 
-fn keep_up(world: &mut World, regions_until: Instant, indexes_until: Instant) {
-    let _span = info_span!("tilepath upkeep").entered();
+/// The moment at which one part in `parts` of the time until `deadline` is left.
+fn keeping(parts: u32, deadline: Instant) -> Instant {
+    deadline - deadline.saturating_duration_since(Instant::now()) / parts
+}
+
+fn refresh_regions(world: &mut World, deadline: Instant) -> bool {
+    let _span = info_span!("tilepath regions").entered();
     let mut atlas = world.resource_mut::<NavAtlas>();
-    if run_until(regions_until, |work| atlas.refresh_regions(work)) {
-        run_until(indexes_until, |work| atlas.build_indexes(work));
-    }
+    run_until(deadline, |work| atlas.refresh_regions(work))
+}
+
+fn build_indexes(world: &mut World, deadline: Instant) -> bool {
+    let _span = info_span!("tilepath indexes").entered();
+    let mut atlas = world.resource_mut::<NavAtlas>();
+    run_until(deadline, |work| atlas.build_indexes(work))
 }

@@ -168,7 +168,8 @@ fn each_stage_of_the_work_has_a_tracing_span() {
         "flow fields",
         "intake",
         "searches",
-        "upkeep",
+        "regions",
+        "indexes",
         "walking",
     ] {
         assert!(names.contains(&*format!("tilepath {stage}")), "{stage}");
