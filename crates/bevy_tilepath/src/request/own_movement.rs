@@ -21,10 +21,15 @@ type MovedByGame = Without<Footing>;
 /// Plans again for the units that have left their path, or the tile on which they failed.
 pub(super) fn notice_strays(
     mut units: Query<
-        (Entity, &RequestState, Option<&mut PathCursor>),
+        (
+            Entity,
+            &RequestState,
+            Option<&mut PathCursor>,
+            Option<&Footing>,
+        ),
         // A unit may also have been moved while its search was under way.
         (
-            MovedByGame,
+            Or<(MovedByGame, Without<PathCursor>)>,
             With<PathResult>,
             With<Transform>,
             Or<(Changed<Transform>, Changed<PathResult>)>,
@@ -33,19 +38,25 @@ pub(super) fn notice_strays(
     locator: Locator,
     mut commands: Commands,
 ) {
-    let strays = units.iter_mut().filter_map(|(entity, state, cursor)| {
-        let order = state.order.as_ref().filter(|order| order.start.is_none())?;
-        let (position, size) = (locator.position(entity).ok()?, order.profile.size());
-        let has_path = cursor.is_some();
-        let has_strayed = match (cursor, &state.question) {
-            (Some(mut cursor), _) => !keeps_to_path(&mut cursor, position, &locator),
-            (None, Some(asked)) => {
-                locator.tile_on(asked.start.map, position, size) != Ok(asked.start)
+    let strays = units
+        .iter_mut()
+        .filter_map(|(entity, state, cursor, footing)| {
+            // A follower notices such moves itself, but only once it has stood on a map.
+            if footing.is_some_and(|footing| footing.stride.is_some() || state.question.is_none()) {
+                return None;
             }
-            (None, None) => locator.tile_under(entity, state.home, size) != state.stood_on,
-        };
-        has_strayed.then_some((entity, if has_path { invalidate } else { replan }))
-    });
+            let order = state.order.as_ref().filter(|order| order.start.is_none())?;
+            let (position, size) = (locator.position(entity).ok()?, order.profile.size());
+            let has_path = cursor.is_some();
+            let has_strayed = match (cursor, &state.question) {
+                (Some(mut cursor), _) => !keeps_to_path(&mut cursor, position, &locator),
+                (None, Some(asked)) => {
+                    locator.tile_on(asked.start.map, position, size) != Ok(asked.start)
+                }
+                (None, None) => locator.tile_under(entity, state.home, size) != state.stood_on,
+            };
+            has_strayed.then_some((entity, if has_path { invalidate } else { replan }))
+        });
     queue_in_serial_order(&mut commands, strays, |world, entity, ask_again| {
         ask_again(world, entity)
     });

@@ -331,3 +331,19 @@ fn a_click_picks_the_tile_of_the_collision_layer_whatever_the_other_layers_are()
     assert_eq!(game.result(unit).unwrap().end().tile, at(1, 0));
     assert_eq!(game.position(unit), click);
 }
+
+#[test]
+fn a_unit_teleported_during_its_first_search_does_not_keep_the_old_tiles_failure() {
+    let plugin = TilePathPlugin::lockstep(1).in_schedule(Update);
+    let mut game = Game::with(plugin, &crate::common::open(24, 12));
+    let request = PathRequest::to(at(22, 5))
+        .with_heuristic(Heuristic::Zero)
+        .with_algorithm(Algorithm::Plain)
+        .with_max_cost(cost(8.0));
+    let unit = game.walker(at(0, 5), request);
+    game.run(30);
+    assert!(game.get::<PathResult>(unit).is_none());
+    game.put(unit, center(at(20, 5)));
+    game.arrive();
+    assert_eq!(game.tile(unit), at(22, 5));
+}
