@@ -50,6 +50,7 @@ impl Membership {
     }
 
     /// Tells the requests where the unit's next plan starts, and returns whether that was news.
+    #[inline]
     pub(super) fn update_footing(&self, footing: &mut Mut<Footing>) -> bool {
         let stride = self.member.as_ref().map(|member| {
             let (at, to) = (member.place(), member.destination());

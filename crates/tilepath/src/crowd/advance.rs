@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::scene::{Scene, Scratch, Turn};
 use super::walker::{Report, Stance, Walker};
+use crate::route::Bookmark;
 use crate::{Atlas, Place};
 
 /// The most steps that a unit takes in one tick, however long the tick.
@@ -79,13 +80,17 @@ struct RollCall {
     newcomers: Vec<usize>,
     /// Those that have a new path, or have lost theirs.
     redirected: Vec<usize>,
+    /// Those that stand, and are not at home.
+    waiting: Vec<usize>,
 }
 
 impl Scene<'_, '_> {
     fn run(&mut self, elapsed: Duration) {
         self.scratch.fixed = None;
+        let bookmarks = &mut self.scratch.bookmarks;
+        bookmarks.resize(self.walkers.len(), Bookmark::default());
         let roll = self.call_roll();
-        let mut newcomers = roll.newcomers;
+        let (mut newcomers, mut waiting) = (roll.newcomers, roll.waiting);
         if !roll.is_unchanged {
             newcomers = self.rebuild_occupancy();
             self.scratch
@@ -96,8 +101,18 @@ impl Scene<'_, '_> {
         self.seat_newcomers(newcomers, elapsed);
         self.take_orders(roll.redirected);
         self.walk(0..self.walkers.len());
+        let mut heeded = 0;
         for round in 0..MOST_ROUNDS {
-            self.decide_all(if round == 0 { elapsed } else { Duration::ZERO });
+            // A unit cannot come to want a step without changing its part in the occupancy.
+            waiting.extend(&self.scratch.touched[heeded..]);
+            heeded = self.scratch.touched.len();
+            waiting.retain(|&unit| self.wants_to_step(unit));
+            waiting.sort_unstable();
+            waiting.dedup();
+            self.decide_all(
+                &mut waiting,
+                if round == 0 { elapsed } else { Duration::ZERO },
+            );
             // The others have spent their travel.
             let starters = std::mem::take(&mut self.scratch.starters);
             if !self.walk(starters) {
@@ -115,7 +130,9 @@ impl Scene<'_, '_> {
             is_unchanged: roster.is_for(self.atlas.revision(), self.walkers.len()),
             ..RollCall::default()
         };
+        let mut all_yield = true;
         for (unit, walker) in self.walkers.iter_mut().enumerate() {
+            all_yield &= walker.stance == Stance::Yielding;
             roll.is_unchanged = roll.is_unchanged && roster.lists(unit, walker);
             let member = &mut *walker.member;
             // A step was legal when it began, unless it leads out of a wall.
@@ -135,32 +152,33 @@ impl Scene<'_, '_> {
             if member.fresh || walker.path.is_none() && !member.is_resting() {
                 roll.redirected.push(unit);
             }
+            if member.stride.is_none() && !member.is_home() {
+                roll.waiting.push(unit);
+            }
         }
+        self.scratch.all_yield = all_yield;
         roll
     }
 
-    /// Lets every unit that stands and has somewhere to go choose its step, the most urgent first.
-    fn decide_all(&mut self, elapsed: Duration) {
+    /// Lets these units choose their steps, the most urgent first.
+    fn decide_all(&mut self, queue: &mut [usize], elapsed: Duration) {
         self.scratch.turns.clear();
         self.scratch
             .turns
             .resize(self.walkers.len(), Turn::default());
 
-        let mut queue: Vec<_> = (0..self.walkers.len())
-            .filter(|&u| self.wants_to_step(u))
-            .collect();
         queue.sort_by_cached_key(|&unit| {
             let walker = &self.walkers[unit];
-            let effort = walker.member.effort;
+            let effort = &walker.member.effort;
             let standing = (!walker.member.is_resting(), effort.urgency, self.size(unit));
             (Reverse(standing), effort.best, walker.tie_break())
         });
-        for &unit in &queue {
+        for &unit in &*queue {
             if !self.scratch.turns[unit].decided && !self.gives_up_spot(unit) {
                 self.decide(unit);
             }
         }
-        for unit in queue {
+        for &unit in &*queue {
             if self.wants_to_step(unit) {
                 self.wait(unit, elapsed);
             } else if self.walkers[unit].member.stride.is_some() {

@@ -68,9 +68,9 @@ impl Scene<'_, '_> {
 
     pub(super) fn choices(&mut self, unit: usize, push: Option<Push>) -> Vec<Choice> {
         let mut choices = self.unranked_choices(unit);
-        let planned = self.walkers[unit]
-            .path
-            .and_then(|path| path.step(self.walkers[unit].member.cursor + 1))
+        let planned = self
+            .steps(unit, self.walkers[unit].member.cursor + 1)
+            .and_then(|mut steps| steps.next())
             .map(|step| step.place);
         let dice = self.walkers[unit].member.roll();
         choices.sort_by_cached_key(|choice| {

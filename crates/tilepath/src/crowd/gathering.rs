@@ -22,7 +22,7 @@ impl Scene<'_, '_> {
                 Some(path) if member.fresh => {
                     member.fresh = false;
                     if member.goal.replace(path.end()) != Some(path.end()) {
-                        member.effort = Effort::default();
+                        *member.effort = Effort::default();
                     }
                     // Only a real detour starts afresh, or each new plan would pass for progress.
                     let best = &mut member.effort.best;
@@ -57,7 +57,7 @@ impl Scene<'_, '_> {
         let at = member.at;
         if !member.is_resting() {
             let exactly = member.goal == Some(at);
-            member.effort = Effort::default();
+            *member.effort = Effort::default();
             self.report(unit, Report::Arrived { exactly });
         }
         self.set_errand(unit, Errand::Resting(at));

@@ -29,8 +29,9 @@ pub struct Member {
     pub(super) fresh: bool,
     /// Whether it has asked for a new path.
     pub(super) lost: bool,
-    pub(super) outlook: Option<Outlook>,
-    pub(super) effort: Effort,
+    /// Boxed, as is the effort, because several passes read every member every tick.
+    pub(super) outlook: Option<Box<Outlook>>,
+    pub(super) effort: Box<Effort>,
     /// The state of the generator that breaks its ties.
     pub(super) dice: u32,
 }
@@ -123,7 +124,7 @@ impl Member {
             fresh: false,
             lost: false,
             outlook: None,
-            effort: Effort::default(),
+            effort: Box::default(),
             dice: at.cell.x << 16 ^ at.cell.y,
         }
     }
@@ -138,6 +139,7 @@ impl Member {
     }
 
     /// The anchor that it stands on, or is leaving.
+    #[inline]
     pub fn place(&self) -> Place {
         self.at
     }
@@ -145,17 +147,20 @@ impl Member {
     /// The anchor at the other end of its step, and how much of the step is done, from 0 to 1.
     ///
     /// The fraction is for drawing. Units are apart when each is taken to be at its nearer end.
+    #[inline]
     pub fn step(&self) -> Option<(Place, f32)> {
         self.stride
             .map(|stride| (stride.to, stride.progress as f32 / WHOLE as f32))
     }
 
     /// The link that its step goes through.
+    #[inline]
     pub fn link(&self) -> Option<LinkId> {
         self.stride?.link
     }
 
     /// The anchor on which it will next stand.
+    #[inline]
     pub fn destination(&self) -> Place {
         self.stride
             .filter(|stride| !stride.retreating)
@@ -163,6 +168,7 @@ impl Member {
     }
 
     /// The anchor at the nearer end of its step. `None` until it has been given room.
+    #[inline]
     pub fn position(&self) -> Option<Place> {
         let entered = self.stride.filter(|stride| stride.progress > WHOLE / 2);
         self.seated
@@ -170,11 +176,13 @@ impl Member {
     }
 
     /// The step of its path that it has reached, or is abreast of.
+    #[inline]
     pub fn reached(&self) -> usize {
         self.cursor
     }
 
     /// Whether the anchor on which it will next stand has been closed to it.
+    #[inline]
     pub fn is_buried(&self) -> bool {
         self.buried
     }

@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::member::{Errand, Outlook};
 use super::scene::Scene;
 use super::scout::{Visit, estimate};
-use super::walker::{Report, Walker};
+use super::walker::Report;
 use crate::{Cell, Cost, Direction, Place, Step, View};
 
 /// The regret of losing one step, and so of waiting.
@@ -29,10 +29,10 @@ impl Scene<'_, '_> {
     /// The next step of a unit that is on its path.
     pub(super) fn step_on_path(&self, unit: usize) -> Option<Step> {
         let walker = &self.walkers[unit];
-        let path = walker
-            .path
-            .filter(|_| walker.member.errand == Errand::Travelling)?;
-        let mut steps = path.steps_from(walker.member.cursor);
+        if walker.member.errand != Errand::Travelling {
+            return None;
+        }
+        let mut steps = self.steps(unit, walker.member.cursor)?;
         steps
             .next()
             .filter(|step| step.place == walker.member.at)
@@ -41,18 +41,18 @@ impl Scene<'_, '_> {
 
     /// A unit that will not move, on the stretch of path that this one has looked along.
     pub(super) fn guard_ahead(&self, unit: usize) -> Option<usize> {
-        let Walker { member, path, .. } = &self.walkers[unit];
+        let member = &self.walkers[unit].member;
         let seen = member
             .aim
             .checked_sub(member.cursor)
-            .filter(|&seen| seen > 0)?;
-        let mut ahead = (*path)?.steps_from(member.cursor + 1).take(seen);
+            .filter(|&seen| seen > 0 && !self.scratch.all_yield)?;
+        let mut ahead = self.steps(unit, member.cursor + 1)?.take(seen);
         ahead.find_map(|step| self.fixed_at(unit, step.place))
     }
 
     pub(super) fn outlook(&mut self, unit: usize) -> Outlook {
-        if let Some(outlook) = self.walkers[unit].member.outlook {
-            return outlook;
+        if let Some(outlook) = &self.walkers[unit].member.outlook {
+            return **outlook;
         }
         let mut outlook = Outlook {
             regret: [NEVER; 8],
@@ -65,7 +65,7 @@ impl Scene<'_, '_> {
                 self.rate_advances(unit, view, here, &mut outlook);
             }
         }
-        self.walkers[unit].member.outlook = Some(outlook);
+        self.walkers[unit].member.outlook = Some(Box::new(outlook));
         outlook
     }
 
@@ -149,7 +149,7 @@ impl Scene<'_, '_> {
         let walker = &self.walkers[unit];
         let cursor = walker.member.cursor;
         let mut index = walker.member.aim.max(cursor);
-        let mut steps = walker.path?.steps_from(index);
+        let mut steps = self.steps(unit, index)?;
         let mut aim = steps.next()?;
         for step in steps
             .take_while(|step| step.link.is_none())

@@ -32,7 +32,7 @@ impl Scene<'_, '_> {
 
     /// Lets a unit that could not be pushed go before the pusher, if that has been stuck a while.
     pub(super) fn corner(&mut self, unit: usize, pusher: usize) {
-        let pushing = self.walkers[pusher].member.effort;
+        let pushing = *self.walkers[pusher].member.effort;
         if pushing.stalled >= STANDOFF {
             let urgency = &mut self.walkers[unit].member.effort.urgency;
             *urgency = pushing.urgency.saturating_add(1).max(*urgency);
@@ -89,7 +89,7 @@ impl Scene<'_, '_> {
     pub(super) fn check_shuffling(&mut self, unit: usize) {
         let obstacle = self.scratch.turns[unit].obstacle;
         let member = &self.walkers[unit].member;
-        let (to, effort) = (member.destination(), member.effort);
+        let (to, effort) = (member.destination(), *member.effort);
         if effort.stalled.saturating_sub(effort.reported) <= self.walkers[unit].patience {
             return;
         }
@@ -103,7 +103,7 @@ impl Scene<'_, '_> {
 
     fn run_out_of_patience(&mut self, unit: usize, obstacle: Option<usize>) {
         let walker = &self.walkers[unit];
-        let Member { effort, buried, .. } = *walker.member;
+        let (effort, buried) = (*walker.member.effort, walker.member.buried);
         if effort.stalled.saturating_sub(effort.reported) < walker.patience {
             return;
         }

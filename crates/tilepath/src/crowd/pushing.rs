@@ -29,7 +29,7 @@ impl Scene<'_, '_> {
         let on_business = !self.walkers[unit].member.is_resting();
         while let Some(mover) = self.scratch.begun.pop() {
             if on_business && self.walkers[mover].member.is_resting() {
-                self.walkers[mover].member.effort = Default::default();
+                *self.walkers[mover].member.effort = Default::default();
             }
             self.set_off(mover);
             self.scratch.starters.push(mover);

@@ -5,8 +5,8 @@ use super::occupancy::{Body, Occupancy, Slot};
 use super::roster::Roster;
 use super::scout::Scout;
 use super::walker::{Report, Walker};
-use crate::route::Mark;
-use crate::{Atlas, Place, Topology, View};
+use crate::route::{Bookmark, Mark};
+use crate::{Atlas, Place, Step, Topology, View};
 
 /// Memory that is reused from tick to tick. Nothing in it changes what a tick does.
 #[derive(Debug, Default)]
@@ -17,6 +17,10 @@ pub(super) struct Scratch {
     pub touched: Vec<usize>,
     /// The units that others must go round, once this tick has needed to list them.
     pub fixed: Option<Vec<usize>>,
+    /// Whether all units yield, so that none is fixed.
+    pub all_yield: bool,
+    /// Each unit's place in its path.
+    pub bookmarks: Vec<Bookmark>,
     pub scout: Scout,
     pub turns: Vec<Turn>,
     /// The units that began a step for the sake of the one now deciding, itself included.
@@ -41,7 +45,14 @@ pub(super) struct Scene<'s, 'w> {
     pub step_length: &'s dyn Fn(usize, Place, Place) -> u64,
 }
 
-impl<'s> Scene<'s, '_> {
+impl<'s, 'w> Scene<'s, 'w> {
+    /// The steps of a unit's path from this index on.
+    #[inline]
+    pub fn steps(&self, unit: usize, index: usize) -> Option<impl Iterator<Item = Step> + use<'w>> {
+        let path = self.walkers[unit].path?;
+        Some(path.steps_near(index, self.scratch.bookmarks[unit]))
+    }
+
     /// The map that a unit stands on, as it sees it.
     pub fn view(&self, unit: usize) -> Option<&'s View> {
         let walker = &self.walkers[unit];
@@ -104,7 +115,11 @@ impl<'s> Scene<'s, '_> {
     }
 
     /// A unit that will not leave the cells that this one would cover at `anchor`.
+    #[inline]
     pub fn fixed_at(&self, unit: usize, anchor: Place) -> Option<usize> {
+        if self.scratch.all_yield {
+            return None;
+        }
         let users = self
             .slots(unit, anchor)
             .flat_map(|slot| [slot.now, slot.next])
@@ -115,6 +130,7 @@ impl<'s> Scene<'s, '_> {
     }
 
     /// The worst mark of a unit's request on the cells that it would cover at `anchor`.
+    #[inline]
     pub fn mark(&self, unit: usize, anchor: Place) -> Mark {
         self.walkers[unit]
             .marks

@@ -132,7 +132,7 @@ impl Scene<'_, '_> {
         let member = &mut *self.walkers[unit].member;
         member.buried &= member.at == anchor;
         (member.at, member.seated) = (anchor, true);
-        member.effort = Default::default();
+        *member.effort = Default::default();
         if member.is_resting() {
             member.errand = Errand::Resting(anchor);
         }

@@ -2,10 +2,11 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::hint::black_box;
 
 use super::member::{Errand, Stride, WHOLE};
 use super::scene::Scene;
-use super::walker::{Report, Stance};
+use super::walker::{Report, Stance, Walker};
 
 impl Scene<'_, '_> {
     /// Spends these units' travel, and returns whether any finished a step.
@@ -38,6 +39,7 @@ impl Scene<'_, '_> {
             }
             has_ended
         });
+        self.read_paths(&ended);
         // All leave before any lands, because they may land on each other's cells.
         for &unit in &ended {
             self.edit_slots(unit, self.walkers[unit].member.at, |slot| slot.now = None);
@@ -46,6 +48,21 @@ impl Scene<'_, '_> {
             self.land(unit);
         }
         !ended.is_empty()
+    }
+
+    /// Finds these units' places in their paths. In a loop this short, the cache misses overlap.
+    fn read_paths(&mut self, units: &[usize]) {
+        for &unit in units {
+            let Walker { member, path, .. } = &self.walkers[unit];
+            let bookmark = self.scratch.bookmarks[unit];
+            black_box((path.map(|path| path.touch(bookmark)), *member.effort));
+            black_box(self.scratch.occupancy.get(member.destination()));
+        }
+        for &unit in units {
+            let Walker { member, path, .. } = &self.walkers[unit];
+            let bookmark = &mut self.scratch.bookmarks[unit];
+            *bookmark = path.map_or(*bookmark, |path| path.bookmark(member.cursor, *bookmark));
+        }
     }
 
     /// Adds a pair `(leader, unit)` for each unit that is leaving the cells ahead of this one.
@@ -121,7 +138,8 @@ impl Scene<'_, '_> {
             .path
             .filter(|_| walker.member.errand == Errand::Travelling)
             && let Some(step) = path
-                .step(walker.member.cursor + 1)
+                .steps_near(walker.member.cursor + 1, self.scratch.bookmarks[unit])
+                .next()
                 .filter(|step| step.place == at)
         {
             walker.member.cursor += 1;

@@ -57,6 +57,7 @@ impl Topology {
     }
 
     /// Coordinates in which each [`Direction`] is the same offset everywhere.
+    #[inline]
     pub fn lattice(self, cell: Cell) -> (i32, i32) {
         let point = self.point(cell);
         (point.q, point.r)

@@ -16,4 +16,5 @@ pub(crate) use marks::Mark;
 pub use marks::Marks;
 pub use path::Path;
 pub use request::{Algorithm, Heuristic, Request};
+pub(crate) use walk::Bookmark;
 pub use walk::Step;

@@ -1,7 +1,7 @@
 //! The answer to a request.
 
 use super::marks::Marks;
-use super::walk::{Means, Run, Step, Walk};
+use super::walk::{Bookmark, Means, Run, Step, Walk};
 use crate::cost::Cost;
 use crate::map::{Cell, Direction, LinkId, MapId, Place, Point, Topology};
 
@@ -70,6 +70,7 @@ impl Path {
     }
 
     /// The number of moves, which is one less than the number of cells.
+    #[inline]
     pub fn step_count(&self) -> usize {
         self.runs.last().map_or(0, |run| run.end_index as usize)
     }
@@ -91,7 +92,36 @@ impl Path {
 
     /// The steps from this index on.
     pub fn steps_from(&self, index: usize) -> impl ExactSizeIterator<Item = Step> + Clone {
-        Walk::new(&self.runs, index)
+        self.steps_near(index, Bookmark::default())
+    }
+
+    /// As [`steps_from`](Self::steps_from), and quicker if `near` is at or just before the index.
+    #[inline]
+    pub(crate) fn steps_near(
+        &self,
+        index: usize,
+        near: Bookmark,
+    ) -> impl ExactSizeIterator<Item = Step> + Clone {
+        Walk::new(&self.runs, index, near)
+    }
+
+    /// Reads the memory that a walker at the bookmark is about to need. The result means nothing.
+    #[inline]
+    pub(crate) fn touch(&self, Bookmark(run): Bookmark) -> u32 {
+        let runs = [
+            run.wrapping_sub(1),
+            run,
+            run + 1,
+            self.runs.len().wrapping_sub(1),
+        ];
+        let runs = runs.into_iter().filter_map(|run| self.runs.get(run));
+        runs.fold(0, |sum, run| sum ^ run.end_index)
+    }
+
+    /// The bookmark of the step with this index.
+    #[inline]
+    pub(crate) fn bookmark(&self, index: usize, near: Bookmark) -> Bookmark {
+        near.moved_to(&self.runs, index)
     }
 
     /// Every cell, the start included.

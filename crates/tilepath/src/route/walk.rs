@@ -76,6 +76,29 @@ impl Run {
     }
 }
 
+/// The run in which a reader of a path last was, from which the next few are found without a search.
+/// A wrong one costs only time.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Bookmark(pub(super) usize);
+
+impl Bookmark {
+    const NEARBY_RUNS: usize = 4;
+
+    /// The bookmark of the step with this index.
+    #[inline]
+    pub(super) fn moved_to(self, runs: &[Run], index: usize) -> Self {
+        let is_behind = |run: &Run| (run.end_index as usize) < index;
+        let nearby = runs
+            .split_at_checked(self.0)
+            .filter(|(before, _)| before.last().is_none_or(is_behind))
+            .and_then(|(_, rest)| {
+                let mut rest = rest.iter().take(Self::NEARBY_RUNS);
+                rest.position(|run| !is_behind(run))
+            });
+        Self(nearby.map_or_else(|| runs.partition_point(is_behind), |ahead| self.0 + ahead))
+    }
+}
+
 /// The steps of `runs` from one index on.
 #[derive(Clone)]
 pub(super) struct Walk<'a> {
@@ -84,11 +107,11 @@ pub(super) struct Walk<'a> {
 }
 
 impl<'a> Walk<'a> {
-    pub fn new(runs: &'a [Run], first: usize) -> Self {
-        let next = u32::try_from(first).unwrap_or(u32::MAX);
+    #[inline]
+    pub fn new(runs: &'a [Run], first: usize, near: Bookmark) -> Self {
         Self {
-            runs: &runs[runs.partition_point(|run| run.end_index < next)..],
-            next,
+            runs: &runs[near.moved_to(runs, first).0..],
+            next: u32::try_from(first).unwrap_or(u32::MAX),
         }
     }
 }
