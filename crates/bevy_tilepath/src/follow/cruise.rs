@@ -46,28 +46,31 @@ pub(super) fn cruise(
     mut report: impl FnMut(Entity, Cruise),
 ) {
     let mut crossing = Vec::new();
-    // A closure of this size is not inlined into `for_each`, which doubles the cost.
-    for mut unit in &mut units {
-        let pace = unit.follower.pace();
-        let (travel, rest) = (tick.travel(pace), unit.motion.length - unit.motion.done);
-        if unit.motion.is_displaced(&unit.transform) {
-            report(unit.entity, Cruise::Unusual);
-        } else if travel > 0 && travel < rest {
-            unit.motion.done += travel;
-            unit.show(pace, parents);
-        } else if travel > rest && rest > 0 {
-            if crossing.len() == crossing.capacity() {
-                cross_all(&mut crossing, maps, parents, &mut report);
-                crossing.reserve(CROSSING_BATCH);
+    // Left to itself the compiler does not inline a closure of this size, which doubles the cost.
+    units.iter_mut().for_each(
+        #[inline(always)]
+        |mut unit| {
+            let pace = unit.follower.pace();
+            let (travel, rest) = (tick.travel(pace), unit.motion.length - unit.motion.done);
+            if unit.motion.is_displaced(&unit.transform) {
+                report(unit.entity, Cruise::Unusual);
+            } else if travel > 0 && travel < rest {
+                unit.show(unit.motion.done + travel, pace, parents);
+            } else if travel > rest && rest > 0 {
+                if crossing.len() == crossing.capacity() {
+                    cross_all(&mut crossing, maps, parents, &mut report);
+                    crossing.reserve(CROSSING_BATCH);
+                }
+                crossing.push((unit, travel - rest));
+            } else if !(unit.is_idle() || (travel == 0 && rest > 0 && unit.is_halted(pace))) {
+                report(unit.entity, Cruise::Unusual);
             }
-            crossing.push((unit, travel - rest));
-        } else if !(unit.is_idle() || (travel == 0 && rest > 0 && unit.is_halted(pace))) {
-            report(unit.entity, Cruise::Unusual);
-        }
-    }
+        },
+    );
     cross_all(&mut crossing, maps, parents, &mut report);
 }
 
+#[inline(never)]
 fn cross_all(
     crossing: &mut Vec<(CruiserItem, u64)>,
     maps: &NavMaps,
@@ -93,7 +96,7 @@ fn cross_all(
     for (mut unit, travel) in crossing.drain(..) {
         let tile = unit.cross(travel, &mut charts);
         if tile.is_some() {
-            unit.show(unit.follower.pace(), parents);
+            unit.show(travel, unit.follower.pace(), parents);
         }
         report(unit.entity, tile.map_or(Cruise::Unusual, Cruise::Entered));
     }
@@ -116,19 +119,24 @@ impl<'a> Charts<'a, '_, '_> {
 }
 
 impl CruiserItem<'_, '_> {
+    /// Puts the unit `done` into its stride.
     #[inline(always)]
-    fn show(&mut self, pace: f32, parents: &ParentSpaces) {
-        let motion = &mut *self.motion;
-        motion.speed = pace * motion.scale;
-        motion.measure();
-        motion.put(
-            &mut self.transform,
-            motion.translation(parents.of(self.child_of)),
-        );
+    fn show(&mut self, done: u64, pace: f32, parents: &ParentSpaces) {
+        // Working on a copy keeps the numbers in registers until all are known.
+        let mut next = Motion {
+            done,
+            speed: pace * self.motion.scale,
+            ..*self.motion
+        };
+        next.measure();
+        let translation = next.translation(parents.of(self.child_of));
+        let (motion, transform) = (&mut *self.motion, &mut *self.transform);
+        (motion.done, motion.speed, motion.progress) = (done, next.speed, next.progress);
+        motion.put(transform, translation);
     }
 
-    /// Ends the stride and goes `travel` into the next, if that is a plain step and is not
-    /// completed. Returns the tile that was reached.
+    /// Ends the stride and begins the next, if that is a plain step and `travel` does not
+    /// complete it. Returns the tile that was reached.
     fn cross(&mut self, travel: u64, charts: &mut Charts) -> Option<MapTile> {
         let (footing, cursor) = (&mut *self.footing, &mut **self.cursor.as_mut()?);
         let (from, index) = (footing.stride?.to, cursor.next_index()?);
@@ -150,7 +158,6 @@ impl CruiserItem<'_, '_> {
         cursor.aim_at(index + 1);
         self.motion.lay(&line);
         self.motion.begin(&line, line.length);
-        self.motion.done = travel;
         Some(from.at)
     }
 

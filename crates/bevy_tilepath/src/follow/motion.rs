@@ -121,10 +121,13 @@ impl Motion {
     #[inline]
     pub(super) fn put(&mut self, transform: &mut Transform, translation: Vec2) {
         // A parent scaled to nothing has no space to move in.
-        if translation.is_finite() {
-            transform.translation = translation.extend(transform.translation.z);
-        }
-        self.shown = Some(transform.translation.truncate());
+        let shown = if translation.is_finite_mask().all() {
+            translation
+        } else {
+            transform.translation.truncate()
+        };
+        (transform.translation.x, transform.translation.y) = (shown.x, shown.y);
+        self.shown = Some(shown);
     }
 
     /// Takes the progress from the integers.

@@ -1,5 +1,6 @@
 //! What has changed on the maps since the last run.
 
+use bevy::platform::time::Instant;
 use bevy::prelude::*;
 use bevy_ecs_tilemap::prelude::TilePos;
 use tilepath::{Change, Revision};
@@ -59,7 +60,7 @@ impl Edits {
 pub(super) fn read_edits(
     atlas: Res<NavAtlas>,
     maps: NavMaps,
-    allowance: Res<Allowance>,
+    mut allowance: ResMut<Allowance>,
     mut edits: ResMut<Edits>,
     mut version: ResMut<MapsVersion>,
     mut ledger: ResMut<Ledger>,
@@ -72,6 +73,7 @@ pub(super) fn read_edits(
     if seen == now && version.is_hashed() == allowance.is_lockstep() {
         return;
     }
+    let began = Instant::now();
     let changes = || atlas.changes_since(seen?.0);
     edits.any = true;
     match changes() {
@@ -85,4 +87,5 @@ pub(super) fn read_edits(
     } else {
         version.count_change();
     }
+    allowance.spend_on_edits(began.elapsed());
 }

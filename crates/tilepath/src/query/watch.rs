@@ -1,10 +1,9 @@
 //! Finding the paths that an edit may touch, without walking them all.
 
 use std::collections::{BTreeMap, HashMap, hash_map::Entry};
-use std::ops::Range;
 
 use crate::atlas::Atlas;
-use crate::map::{MapId, Place, Topology};
+use crate::map::{Grid, MapId, Place, Topology};
 use crate::profile::Profile;
 use crate::route::Path;
 use crate::store::Change;
@@ -21,75 +20,100 @@ type Point = (i32, i32);
 /// Only those need checking with [`Atlas::cost_now`]. Memory follows the paths now in the set.
 #[derive(Debug, Default)]
 pub struct Watchlist {
-    paths: BTreeMap<u64, Box<[Leg]>>,
+    paths: BTreeMap<u64, Watched>,
     charts: BTreeMap<MapId, Chart>,
+    insertions: u64,
+}
+
+#[derive(Debug)]
+struct Watched {
+    /// How many insertions came before this path's.
+    serial: u64,
+    buckets: Box<[(MapId, Point)]>,
 }
 
 /// What crosses one map.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 struct Chart {
     topology: Topology,
-    /// For each path in a bucket, a stretch of its legs that holds all those crossing it.
-    buckets: HashMap<Point, BTreeMap<u64, Range<usize>>>,
+    buckets: HashMap<Point, Bucket>,
 }
 
-/// A straight part of a path.
+/// The legs that cross a square, side by side, so that an edit reads them in one sweep.
+#[derive(Debug, Default)]
+struct Bucket {
+    /// In the order of their serials.
+    entries: Vec<Listing>,
+    /// How many entries are struck out. They are dropped once they are half of all.
+    struck: usize,
+}
+
 #[derive(Debug)]
+struct Listing {
+    serial: u64,
+    id: u64,
+    /// `None` once the path is removed.
+    leg: Option<Leg>,
+}
+
+/// A straight part of a path. The lattice coordinates of the largest map fit in 16 bits.
+#[derive(Clone, Copy, Debug)]
 struct Leg {
-    map: MapId,
-    from: Point,
-    to: Point,
+    from: (i16, i16),
+    to: (i16, i16),
     /// Cells nearer than this can bear on the unit.
-    reach: i32,
+    reach: u8,
 }
 
 impl Watchlist {
     /// Watches a path that units of this profile walk, in place of any other under that id.
     pub fn insert(&mut self, id: u64, path: &Path, profile: &Profile, atlas: &Atlas) {
         self.remove(id);
-        let mut legs: Vec<Leg> = Vec::new();
+        let serial = self.insertions;
+        self.insertions += 1;
+        let mut buckets = Vec::new();
         for (from, to) in lines(path) {
-            let Some(grid) = atlas.grid(from.map) else {
+            let Some(topology) = atlas.grid(from.map).map(Grid::topology) else {
                 continue;
             };
-            let topology = grid.topology();
+            let narrow = |(x, y): Point| (x as i16, y as i16);
             let leg = Leg {
-                map: from.map,
-                from: topology.lattice(from.cell),
-                to: topology.lattice(to.cell),
-                reach: profile.size().into(),
+                from: narrow(topology.lattice(from.cell)),
+                to: narrow(topology.lattice(to.cell)),
+                reach: profile.size(),
             };
-            let buckets = HashMap::new();
-            let chart = self
-                .charts
-                .entry(leg.map)
-                .or_insert(Chart { topology, buckets });
-            chart.topology = topology;
-            for bucket in leg.buckets() {
-                let paths = chart.buckets.entry(bucket).or_default();
-                paths.entry(id).or_insert(legs.len()..legs.len()).end = legs.len() + 1;
+            for point in leg.buckets() {
+                let chart = self.charts.entry(from.map).or_default();
+                chart.topology = topology;
+                let entries = &mut chart.buckets.entry(point).or_default().entries;
+                if entries.last().is_none_or(|last| last.serial != serial) {
+                    buckets.push((from.map, point));
+                }
+                let leg = Some(leg);
+                entries.push(Listing { serial, id, leg });
             }
-            legs.push(leg);
         }
-        self.paths.insert(id, legs.into());
+        let buckets = buckets.into();
+        self.paths.insert(id, Watched { serial, buckets });
     }
 
     /// Stops watching the path with this id, if there is one.
     pub fn remove(&mut self, id: u64) {
-        for leg in self.paths.remove(&id).unwrap_or_default() {
-            let Some(chart) = self.charts.get_mut(&leg.map) else {
+        let Some(Watched { serial, buckets }) = self.paths.remove(&id) else {
+            return;
+        };
+        for (map, point) in buckets {
+            let Some(chart) = self.charts.get_mut(&map) else {
                 continue;
             };
-            for bucket in leg.buckets() {
-                if let Entry::Occupied(mut paths) = chart.buckets.entry(bucket) {
-                    paths.get_mut().remove(&id);
-                    if paths.get().is_empty() {
-                        paths.remove();
-                    }
+            if let Entry::Occupied(mut bucket) = chart.buckets.entry(point) {
+                bucket.get_mut().strike_out(serial);
+                if bucket.get().entries.is_empty() {
+                    bucket.remove();
                 }
             }
             if chart.buckets.is_empty() {
-                self.charts.remove(&leg.map);
+                self.charts.remove(&map);
             }
         }
     }
@@ -104,7 +128,7 @@ impl Watchlist {
                 let crossing = self
                     .paths
                     .iter()
-                    .filter(|(_, legs)| legs.iter().any(|leg| leg.map == map));
+                    .filter(|(_, path)| path.buckets.iter().any(|bucket| bucket.0 == map));
                 ids.extend(crossing.map(|(&id, _)| id));
             }
         }
@@ -129,14 +153,30 @@ impl Watchlist {
             point.0.div_euclid(BUCKET_SIDE),
             point.1.div_euclid(BUCKET_SIDE),
         );
-        for (id, stretch) in chart.buckets.get(&bucket).into_iter().flatten() {
-            let legs = &self.paths[id][stretch.clone()];
-            if legs
-                .iter()
-                .any(|leg| leg.map == place.map && leg.passes_within(leg.reach, point))
-            {
-                ids.push(*id);
+        let Some(bucket) = chart.buckets.get(&bucket) else {
+            return;
+        };
+        let mut last = None;
+        for &Listing { id, leg, .. } in &bucket.entries {
+            if leg.is_some_and(|leg| leg.passes_within(0, point)) && last.replace(id) != Some(id) {
+                ids.push(id);
             }
+        }
+    }
+}
+
+impl Bucket {
+    fn strike_out(&mut self, serial: u64) {
+        let first = self.entries.partition_point(|entry| entry.serial < serial);
+        let entries = self.entries[first..].iter_mut();
+        for entry in entries.take_while(|entry| entry.serial == serial) {
+            entry.leg = None;
+            self.struck += 1;
+        }
+        if 2 * self.struck >= self.entries.len() {
+            self.entries.retain(|entry| entry.leg.is_some());
+            self.entries.shrink_to(2 * self.entries.len());
+            self.struck = 0;
         }
     }
 }
@@ -159,9 +199,14 @@ fn lines(path: &Path) -> impl Iterator<Item = (Place, Place)> {
 }
 
 impl Leg {
-    /// Whether some point of the leg is less than `reach` from `point` along both axes.
-    fn passes_within(&self, reach: i32, (x, y): Point) -> bool {
-        let (from, to) = (self.from, self.to);
+    fn ends(self) -> [Point; 2] {
+        [self.from, self.to].map(|(x, y)| (x.into(), y.into()))
+    }
+
+    /// Whether some point of the leg is nearer to `point` than its reach and `margin`, along both axes.
+    #[inline]
+    fn passes_within(self, margin: i32, (x, y): Point) -> bool {
+        let ([from, to], reach) = (self.ends(), i32::from(self.reach) + margin);
         let spans =
             |a: i32, b: i32, value: i32| a.min(b) - reach < value && value < a.max(b) + reach;
         if !spans(from.0, to.0, x) || !spans(from.1, to.1, y) {
@@ -173,20 +218,17 @@ impl Leg {
     }
 
     /// The buckets that hold a cell within the leg's reach.
-    fn buckets(&self) -> impl Iterator<Item = Point> {
+    fn buckets(self) -> impl Iterator<Item = Point> {
+        let ([from, to], reach) = (self.ends(), i32::from(self.reach));
         let span = |a: i32, b: i32| {
-            (a.min(b) - self.reach).div_euclid(BUCKET_SIDE)
-                ..=(a.max(b) + self.reach).div_euclid(BUCKET_SIDE)
+            (a.min(b) - reach).div_euclid(BUCKET_SIDE)..=(a.max(b) + reach).div_euclid(BUCKET_SIDE)
         };
-        let rows = span(self.from.1, self.to.1);
+        let rows = span(from.1, to.1);
         let half = BUCKET_SIDE / 2;
-        span(self.from.0, self.to.0)
+        span(from.0, to.0)
             .flat_map(move |x| rows.clone().map(move |y| (x, y)))
             .filter(move |(x, y)| {
-                self.passes_within(
-                    self.reach + half,
-                    (x * BUCKET_SIDE + half, y * BUCKET_SIDE + half),
-                )
+                self.passes_within(half, (x * BUCKET_SIDE + half, y * BUCKET_SIDE + half))
             })
     }
 }
