@@ -46,10 +46,11 @@ pub(super) fn cruise(
     mut report: impl FnMut(Entity, Cruise),
 ) {
     let mut crossing = Vec::new();
-    // Left to itself the compiler does not inline a closure of this size, which doubles the cost.
-    units.iter_mut().for_each(
+    // `fold` walks whole tables, and unlike `for_each` lets a closure of this size be inlined.
+    units.iter_mut().fold(
+        (),
         #[inline(always)]
-        |mut unit| {
+        |(), mut unit| {
             let pace = unit.follower.pace();
             let (travel, rest) = (tick.travel(pace), unit.motion.length - unit.motion.done);
             if unit.motion.is_displaced(&unit.transform) {

@@ -6,6 +6,16 @@ use crate::profile::View;
 /// Cells along a chunk's side.
 const SIDE: u32 = 32;
 
+/// A staggered step spans two rows.
+const LONGEST_STEP: u32 = 2;
+
+/// What labelling a chunk found.
+pub(super) struct Labelling {
+    pub patches: u16,
+    /// Whether a cell that was open, and still is, has another label now.
+    pub is_renumbered: bool,
+}
+
 /// How a map is cut into chunks.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Tiling {
@@ -30,6 +40,17 @@ impl Tiling {
         cell.y / SIDE * self.columns + cell.x / SIDE
     }
 
+    /// The chunks from which a step can lead to `cell`. One may come several times.
+    pub fn stepping_to(self, cell: Cell) -> impl Iterator<Item = u32> {
+        let near = |at: u32, count: u32| {
+            [at.saturating_sub(LONGEST_STEP), at + LONGEST_STEP]
+                .map(|at| (at / SIDE).min(count - 1))
+        };
+        let columns = near(cell.x, self.columns);
+        let rows = near(cell.y, self.rows).into_iter();
+        rows.flat_map(move |row| columns.map(|column| row * self.columns + column))
+    }
+
     /// A chunk and those that touch it.
     pub fn around(self, chunk: u32) -> impl Iterator<Item = u32> {
         let near = |at: u32, end: u32| at.saturating_sub(1)..(at + 2).min(end);
@@ -47,17 +68,32 @@ impl Tiling {
         (bottom..top).flat_map(move |y| (left..right).map(move |x| Cell::new(x, y)))
     }
 
-    /// Numbers from 1 the patches of `chunk` that two-way steps connect, and returns how many there are.
-    pub fn label(self, chunk: u32, view: &View, labels: &mut [u16], stack: &mut Vec<Point>) -> u16 {
+    /// Numbers from 1 the patches of `chunk` that two-way steps connect.
+    pub fn label(
+        self,
+        chunk: u32,
+        view: &View,
+        labels: &mut [u16],
+        stack: &mut Vec<Point>,
+    ) -> Labelling {
         let layout = &view.layout;
         let points = || {
             self.cells(chunk, layout)
                 .map(|cell| layout.topology.point(cell))
         };
-        points().for_each(|point| labels[layout.index(point)] = 0);
-        let mut count = 0;
-        points().for_each(|seed| {
-            if labels[layout.index(seed)] != 0 || !view.spot(layout.index(seed)).is_open() {
+        let mut before = [0; (SIDE * SIDE) as usize];
+        points().enumerate().for_each(|(nth, point)| {
+            before[nth] = std::mem::take(&mut labels[layout.index(point)]);
+        });
+        let (mut count, mut is_renumbered) = (0, false);
+        points().enumerate().for_each(|(nth, seed)| {
+            if !view.spot(layout.index(seed)).is_open() {
+                return;
+            }
+            let known = labels[layout.index(seed)];
+            let label = if known == 0 { count + 1 } else { known };
+            is_renumbered |= before[nth] != 0 && before[nth] != label;
+            if known != 0 {
                 return;
             }
             count += 1;
@@ -75,16 +111,18 @@ impl Tiling {
                 }
             }
         });
-        count
+        Labelling {
+            patches: count,
+            is_renumbered,
+        }
     }
 
     /// Lists the steps that leave a patch of `chunk`.
     pub fn find_joins(self, chunk: u32, view: &View, labels: &[u16], joins: &mut Vec<Join>) {
         let layout = &view.layout;
         joins.clear();
-        // A staggered step spans two rows.
         let depth = if layout.topology == Topology::Staggered {
-            2
+            LONGEST_STEP
         } else {
             1
         };

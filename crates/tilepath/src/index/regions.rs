@@ -3,7 +3,7 @@
 //! Most edits plainly join and part nothing. Any other relabels one chunk, and only if that changes
 //! how the chunks' patches join are they merged into regions again.
 
-use super::chunk::{Join, Tiling};
+use super::chunk::{Join, Labelling, Tiling};
 use super::harmless::sole_patch;
 use crate::map::{Cell, Point};
 use crate::profile::{Spot, View};
@@ -123,6 +123,8 @@ impl Regions {
                 self.labels[index] = if after.is_open() { label } else { 0 };
             } else if (before.moves, before.is_open()) != (after.moves, after.is_open()) {
                 self.unlabelled.push(chunk_of(anchor));
+                let nearby = tiling.stepping_to(view.topology().cell_on_map(anchor));
+                nearby.for_each(|chunk| self.unjoined.push(chunk));
             }
         }
     }
@@ -131,15 +133,20 @@ impl Regions {
     pub fn refresh(&mut self, view: &View, work: &mut Work) -> bool {
         while !self.is_current() && !work.is_spent() {
             if let Some(id) = self.unlabelled.pop() {
-                let patches = self
+                let Labelling {
+                    patches,
+                    is_renumbered,
+                } = self
                     .tiling
                     .label(id, view, &mut self.labels, &mut self.stack);
                 if std::mem::replace(&mut self.chunks[id as usize].patches, patches) != patches {
                     self.merged = 0;
                 }
-                self.tiling
-                    .around(id)
-                    .for_each(|near| self.unjoined.push(near));
+                if is_renumbered {
+                    self.tiling
+                        .around(id)
+                        .for_each(|near| self.unjoined.push(near));
+                }
                 work.spend(LABEL_WORK);
             } else if let Some(id) = self.unjoined.pop() {
                 self.tiling

@@ -115,6 +115,26 @@ impl View {
         })
     }
 
+    /// The cost of so many steps in a straight line, if all are legal.
+    pub(crate) fn straight_cost(&self, from: Cell, to: Cell, steps: usize) -> Option<Cost> {
+        let (span, count) = (
+            self.topology().point(to) - self.topology().point(from),
+            steps as i32,
+        );
+        let way = Direction::of_step(Point::new(span.q / count, span.r / count))?;
+        let (mut index, mut total) = (self.layout.find(from)?, Cost::ZERO);
+        for _ in 0..steps {
+            if !self.spot(index).moves.has(way) {
+                return None;
+            }
+            (index, total) = (
+                self.layout.beside(index, way),
+                total + self.step_cost(index, way),
+            );
+        }
+        Some(total)
+    }
+
     /// Each legal step from `cell`: where it leads and what it costs.
     pub fn steps_from(&self, cell: Cell) -> impl Iterator<Item = (Cell, Cost)> {
         let index = self.layout.find(cell).unwrap_or_default();

@@ -7,6 +7,10 @@ use crate::map::{BLOCK, Direction, Point};
 
 pub(super) type NodeId = u32;
 
+/// A search that outgrows the first count gets room for the second at once. Untouched room costs
+/// nothing, while copying a large pool to double it would stall a frame.
+const LEAP: (usize, usize) = (1 << 13, 1 << 20);
+
 /// How a node was reached from its parent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Via {
@@ -89,8 +93,21 @@ impl Pool {
         let page = self.page(block).unwrap_or_else(|| self.add_page(block));
         self.pages[page].filled |= 1 << (slot % BLOCK);
         self.ids[page][slot % BLOCK] = id;
+        if self.entries.len() == self.entries.capacity() {
+            self.make_room();
+        }
         self.entries.push(entry);
         id
+    }
+
+    #[cold]
+    fn make_room(&mut self) {
+        let (count, room) = (self.entries.len(), LEAP.1.min(self.directory.len() * BLOCK));
+        if count >= LEAP.0 {
+            self.entries.reserve(room.saturating_sub(count));
+            self.ids
+                .reserve((room / BLOCK).saturating_sub(self.ids.len()));
+        }
     }
 
     #[inline]

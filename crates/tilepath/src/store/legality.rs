@@ -37,14 +37,19 @@ impl Store {
                 .ok()
                 .filter(|it| it.grid.topology() == topology)?;
         }
-        let mut steps = (first..).zip(path.steps_from(first));
-        let (mut index, mut from) = steps.next().map(|(index, step)| (index, step.place))?;
+        let (mut index, mut from) = (first, path.step(first)?.place);
+        // Out of a wall it goes step by step, and from there in straight lines.
+        let escaped = path.escape_steps().max(first);
+        let escape = (first + 1..=escaped).zip(path.steps_from(first + 1));
+        let steps = escape.chain(path.turns().skip_while(|turn| turn.0 <= escaped));
         let mut view = self.view(from.map, profile)?;
         let mut total = Cost::ZERO;
         for (next_index, step) in steps {
             let is_escaping = index < path.escape_steps() && !view.is_open(from.cell);
             let cost = if is_escaping {
                 Cost::STEP
+            } else if next_index > index + 1 {
+                view.straight_cost(from.cell, step.place.cell, next_index - index)?
             } else {
                 self.step_cost(view, from, step.place, step.link)?
             };
