@@ -46,39 +46,45 @@ pub(super) fn advance(
     let (mut entities, mut walkers) = (Vec::with_capacity(count), Vec::with_capacity(count));
     // The profiles of the units that terrain slows.
     let mut slowed_as = Vec::with_capacity(count);
-    for mut unit in units {
-        unit.take_up_path(&atlas);
-        let (entity, stance) = (unit.entity, unit.stance(&ready));
-        let Membership {
-            member: Some(member),
-            profile,
-            serial,
-        } = unit.membership.into_inner()
-        else {
-            continue;
-        };
-        let follower = unit.walking.map(|(follower, _)| follower);
-        let cursor = follower
-            .and(unit.cursor)
-            .map(Ref::from)
-            .map(Ref::into_inner);
-        let path = cursor.map(PathCursor::path);
-        let travel = follower.map_or(0, |follower| follower.travel(tick));
-        entities.push(entity);
-        slowed_as.push(
-            follower
-                .is_some_and(PathFollower::is_slowed_by_terrain)
-                .then_some(&*profile),
-        );
-        walkers.push(
-            Walker::new(member, profile, travel)
-                .with_path(path.map(|path| path.route()))
-                .with_marks(path.map(|path| path.marks()))
-                .with_stance(stance)
-                .with_patience(unit.occupant.patience)
-                .with_order(*serial),
-        );
-    }
+    units.fold(
+        (),
+        #[inline(always)]
+        |(), mut unit| {
+            if unit.cursor.as_ref().is_some_and(|cursor| !cursor.joined) {
+                unit.take_up_path(&atlas);
+            }
+            let (entity, stance) = (unit.entity, unit.stance(&ready));
+            let Membership {
+                member: Some(member),
+                profile,
+                serial,
+            } = unit.membership.into_inner()
+            else {
+                return;
+            };
+            let follower = unit.walking.map(|(follower, _)| follower);
+            let cursor = follower
+                .and(unit.cursor)
+                .map(Ref::from)
+                .map(Ref::into_inner);
+            let path = cursor.map(PathCursor::path);
+            let travel = follower.map_or(0, |follower| follower.travel(tick));
+            entities.push(entity);
+            slowed_as.push(
+                follower
+                    .is_some_and(PathFollower::is_slowed_by_terrain)
+                    .then_some(&*profile),
+            );
+            walkers.push(
+                Walker::new(member, profile, travel)
+                    .with_path(path.map(|path| path.route()))
+                    .with_marks(path.map(|path| path.marks()))
+                    .with_stance(stance)
+                    .with_patience(unit.occupant.patience)
+                    .with_order(*serial),
+            );
+        },
+    );
     let reports = crowd.advance(&atlas, &mut walkers, elapsed, |unit, from, to| {
         step_length(&maps, &atlas, slowed_as[unit], from, to)
     });
@@ -101,14 +107,12 @@ fn step_length(
 }
 
 impl UnitItem<'_, '_> {
-    /// Sets the unit on its path, if that is new.
+    /// Sets the unit on its new path.
+    #[cold]
     fn take_up_path(&mut self, atlas: &Atlas) {
         let (Some(cursor), Some((_, footing))) = (&mut self.cursor, &mut self.walking) else {
             return;
         };
-        if cursor.joined {
-            return;
-        }
         cursor.joined = true;
         let (path, membership) = (cursor.path(), &mut *self.membership);
         membership.set_profile(path.profile(), Some(footing));
@@ -129,6 +133,7 @@ impl UnitItem<'_, '_> {
         }
     }
 
+    #[inline(always)]
     fn stance(&self, ready_maps: &[MapId]) -> Stance {
         let (Some(member), Some((follower, _))) = (&self.membership.member, &self.walking) else {
             return Stance::Frozen;

@@ -46,43 +46,58 @@ pub(super) fn place_units(
     let _span = info_span!("tilepath crowd placing").entered();
     let mut prepared: Vec<(MapId, Profile)> = Vec::new();
     let mut moved = Vec::new();
-    for mut unit in &mut units {
-        if unit.find_place(&ground, edits.any()) {
-            moved.push((unit.entity, ()));
-        }
-        let Membership {
-            member: Some(member),
-            profile,
-            ..
-        } = &*unit.membership
-        else {
-            continue;
-        };
-        let (place, size) = (member.destination(), profile.size());
-        if !prepared
-            .iter()
-            .any(|view| view.0 == place.map && view.1 == *profile)
-        {
-            // The unit stands still without its view, and its request reports why.
-            prepare_view(
-                &mut atlas,
-                &mut allowance,
-                map::map_entity(place.map),
+    units.iter_mut().fold(
+        (),
+        #[inline(always)]
+        |(), mut unit| {
+            if !unit.is_settled(edits.any()) && unit.find_place(&ground, edits.any()) {
+                moved.push((unit.entity, ()));
+            }
+            let Membership {
+                member: Some(member),
                 profile,
-            )
-            .ok();
-            prepared.push((place.map, profile.clone()));
-        }
-        if edits.any() && edits.may_touch(map::tile(place.cell), size) {
-            unit.heed_edits(&atlas);
-        }
-    }
+                ..
+            } = &*unit.membership
+            else {
+                return;
+            };
+            let (place, size) = (member.destination(), profile.size());
+            if !prepared
+                .iter()
+                .any(|view| view.0 == place.map && view.1 == *profile)
+            {
+                // The unit stands still without its view, and its request reports why.
+                prepare_view(
+                    &mut atlas,
+                    &mut allowance,
+                    map::map_entity(place.map),
+                    profile,
+                )
+                .ok();
+                prepared.push((place.map, profile.clone()));
+            }
+            if edits.any() && edits.may_touch(map::tile(place.cell), size) {
+                unit.heed_edits(&atlas);
+            }
+        },
+    );
     queue_in_serial_order(&mut commands, moved, |world, entity, ()| {
         invalidate(world, entity)
     });
 }
 
 impl UnitItem<'_, '_> {
+    /// The quick test for most walkers: nothing has happened that could change their place or profile.
+    #[inline(always)]
+    fn is_settled(&self, maps_changed: bool) -> bool {
+        !maps_changed
+            && self.request.is_some()
+            && self.membership.member.is_some()
+            && self.walking.as_ref().is_some_and(|(footing, motion)| {
+                footing.stride.is_some() && !motion.is_displaced(self.transform)
+            })
+    }
+
     /// Puts the unit under its `Transform` if need be, and returns whether that spoils its result.
     fn find_place(&mut self, ground: &Ground, maps_changed: bool) -> bool {
         let known = self.membership.member.as_ref();

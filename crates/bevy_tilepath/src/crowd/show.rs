@@ -31,6 +31,7 @@ pub(super) fn show(
     time: Option<Res<Time>>,
 ) -> Outcome {
     let seconds = time.map_or(0.0, |time| time.delta_secs());
+    let per_second = seconds.recip();
     let mut last_map = None;
     let mut geometry = |place: Place| -> Option<&MapGeometry> {
         if last_map.is_none_or(|(map, _)| map != place.map) {
@@ -38,58 +39,64 @@ pub(super) fn show(
         }
         last_map?.1
     };
-    for mut unit in &mut units {
-        let Some(member) = &unit.membership.member else {
-            unit.halt();
-            continue;
-        };
-        let was_placed = unit.footing.stride.is_some();
-        let jump = member
-            .link()
-            .map(map::link_entity)
-            .filter(|&link| is_jump(&atlas, link));
-        // The game has moved it: at a link as it likes, and otherwise too late for this tick.
-        let is_left_alone = was_placed
-            && unit.motion.is_displaced(&unit.transform)
-            && (unit.footing.at_link.is_none() || unit.footing.at_link == jump);
-        let is_new_step = unit.note_progress(member, jump);
-        if is_left_alone {
-            continue;
-        }
-
-        let (from, to, fraction) = match member.step().filter(|_| jump.is_none()) {
-            Some((to, fraction)) if to == member.destination() => (member.place(), to, fraction),
-            Some((left, fraction)) => (left, member.place(), 1.0 - fraction),
-            None => {
-                let here = member.position().unwrap_or(member.place());
-                (here, here, 0.0)
+    units.iter_mut().fold(
+        (),
+        #[inline(always)]
+        |(), mut unit| {
+            let Some(member) = &unit.membership.member else {
+                unit.halt();
+                return;
+            };
+            let was_placed = unit.footing.stride.is_some();
+            let jump = member
+                .link()
+                .map(map::link_entity)
+                .filter(|&link| is_jump(&atlas, link));
+            // The game has moved it: at a link as it likes, and otherwise too late for this tick.
+            let is_left_alone = was_placed
+                && unit.motion.is_displaced(&unit.transform)
+                && (unit.footing.at_link.is_none() || unit.footing.at_link == jump);
+            let is_new_step = unit.note_progress(member, jump);
+            if is_left_alone {
+                return;
             }
-        };
-        let size = unit.membership.profile.size();
-        let (Some(from_map), Some(to_map)) = (geometry(from), geometry(to)) else {
-            unit.halt();
-            continue;
-        };
-        let start = from_map.footprint_center(map::tile(from.cell), size);
-        let end = to_map.footprint_center(map::tile(to.cell), size);
-        let to_parent = parents.of(unit.child_of);
-        if from == to && unit.motion.rests_at(end, to_parent) && was_placed {
-            continue;
-        }
-        // Speed is measured within a step, since terrain or the unit ahead may hold this one back.
-        let pace = unit.follower.pace();
-        let speed = if from == to || seconds == 0.0 || pace == 0.0 {
-            0.0
-        } else if !is_new_step {
-            (fraction - unit.motion.progress()).max(0.0) * start.distance(end) / seconds
-        } else if unit.motion.is_moving() && pace * seconds < 1.0 {
-            unit.motion.velocity().length()
-        } else {
-            pace * to_map.step_length()
-        };
-        unit.motion
-            .show(&mut unit.transform, start, end, fraction, to_parent, speed);
-    }
+
+            let (from, to, fraction) = match member.step().filter(|_| jump.is_none()) {
+                Some((to, fraction)) if to == member.destination() => {
+                    (member.place(), to, fraction)
+                }
+                Some((left, fraction)) => (left, member.place(), 1.0 - fraction),
+                None => {
+                    let here = member.position().unwrap_or(member.place());
+                    (here, here, 0.0)
+                }
+            };
+            let size = unit.membership.profile.size();
+            let (Some(from_map), Some(to_map)) = (geometry(from), geometry(to)) else {
+                unit.halt();
+                return;
+            };
+            let start = from_map.footprint_center(map::tile(from.cell), size);
+            let end = to_map.footprint_center(map::tile(to.cell), size);
+            let to_parent = parents.of(unit.child_of);
+            if from == to && unit.motion.rests_at(end, to_parent) && was_placed {
+                return;
+            }
+            // Speed is measured within a step, since terrain or the unit ahead may hold this one back.
+            let pace = unit.follower.pace();
+            let speed = if from == to || seconds == 0.0 || pace == 0.0 {
+                0.0
+            } else if !is_new_step {
+                (fraction - unit.motion.progress()).max(0.0) * start.distance(end) * per_second
+            } else if unit.motion.is_moving() && pace * seconds < 1.0 {
+                unit.motion.velocity().length()
+            } else {
+                pace * to_map.step_length()
+            };
+            unit.motion
+                .show(&mut unit.transform, start, end, fraction, to_parent, speed);
+        },
+    );
     outcome
 }
 
@@ -101,6 +108,7 @@ impl UnitItem<'_, '_> {
     }
 
     /// Returns whether the unit has begun or ended a step.
+    #[inline(always)]
     fn note_progress(&mut self, member: &Member, jump: Option<Entity>) -> bool {
         if self.footing.at_link != jump {
             self.footing.at_link = jump;

@@ -73,6 +73,7 @@ impl Motion {
     }
 
     /// Puts the unit `fraction` of the way between two world positions.
+    #[inline(always)]
     pub(crate) fn show(
         &mut self,
         transform: &mut Transform,

@@ -84,6 +84,7 @@ impl Scout {
     }
 
     /// Opens `cell` by way of `parent`, if that is the cheapest way yet.
+    #[inline]
     pub fn reach(&mut self, parent: Visit, cell: Cell, step: Cost, rest: impl FnOnce() -> Cost) {
         let (cost, steps) = (parent.cost + step, parent.steps + 1);
         self.offer(

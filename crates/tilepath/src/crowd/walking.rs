@@ -7,6 +7,7 @@ use std::hint::black_box;
 use super::member::{Errand, Stride, WHOLE};
 use super::scene::Scene;
 use super::walker::{Report, Stance, Walker};
+use crate::Place;
 
 impl Scene<'_, '_> {
     /// Spends these units' travel, and returns whether any finished a step.
@@ -21,12 +22,14 @@ impl Scene<'_, '_> {
             if walker.travel > 0 {
                 walker.travel = stride.spend(walker.travel);
             }
-            let stride = *stride;
-            if stride.trailing {
-                self.find_leaders(unit, stride, &mut trails);
-            }
             if stride.trailing || stride.has_ended() {
                 ended.push(unit);
+            }
+        }
+        for &unit in &ended {
+            let stride = self.walkers[unit].member.stride.as_ref();
+            if let Some(to) = stride.filter(|it| it.trailing).map(|it| it.to) {
+                self.find_leaders(unit, to, &mut trails);
             }
         }
         self.hold_back(trails);
@@ -56,7 +59,6 @@ impl Scene<'_, '_> {
             let Walker { member, path, .. } = &self.walkers[unit];
             let bookmark = self.scratch.bookmarks[unit];
             black_box((path.map(|path| path.touch(bookmark)), *member.effort));
-            black_box(self.scratch.occupancy.get(member.destination()));
         }
         for &unit in units {
             let Walker { member, path, .. } = &self.walkers[unit];
@@ -66,9 +68,9 @@ impl Scene<'_, '_> {
     }
 
     /// Adds a pair `(leader, unit)` for each unit that is leaving the cells ahead of this one.
-    fn find_leaders(&mut self, unit: usize, stride: Stride, trails: &mut Vec<(usize, usize)>) {
+    fn find_leaders(&mut self, unit: usize, to: Place, trails: &mut Vec<(usize, usize)>) {
         let known = trails.len();
-        let users = self.slots(unit, stride.to).filter_map(|slot| slot.now);
+        let users = self.slots(unit, to).filter_map(|slot| slot.now);
         trails.extend(
             users
                 .map(|user| (user as usize, unit))
@@ -86,36 +88,45 @@ impl Scene<'_, '_> {
 
     /// Keeps each follower behind its leaders, and turns it back when one of them turns back.
     fn hold_back(&mut self, mut trails: Vec<(usize, usize)>) {
-        let violates = |leader: Stride, follower: Stride| {
-            follower.progress > leader.progress || leader.retreating && !follower.retreating
-        };
         let stride = |scene: &Self, unit: usize| scene.walkers[unit].member.stride;
-        let mut leaders: BinaryHeap<_> = trails
-            .iter()
-            .filter_map(|&(leader, follower)| {
-                let ahead = stride(self, leader)?;
-                violates(ahead, stride(self, follower)?)
-                    .then_some(Reverse((ahead.progress, leader)))
-            })
-            .collect();
-        if !leaders.is_empty() {
-            trails.sort_unstable();
-        }
-        while let Some(Reverse((_, leader))) = leaders.pop() {
+        // Only a leader that trails another can yet be held back itself.
+        trails.retain(|&(leader, follower)| {
+            let Some(ahead) = stride(self, leader) else {
+                return false;
+            };
+            if !ahead.trailing {
+                self.keep_behind(follower, ahead);
+            }
+            ahead.trailing
+        });
+        trails.sort_unstable();
+        let mut held = BinaryHeap::from_iter(trails.iter().filter_map(|&(leader, follower)| {
+            let ahead = stride(self, leader)?;
+            stride(self, follower)?
+                .overtakes(ahead)
+                .then_some(Reverse((ahead.progress, leader)))
+        }));
+        while let Some(Reverse((_, leader))) = held.pop() {
             let Some(ahead) = stride(self, leader) else {
                 continue;
             };
             let first = trails.partition_point(|trail| trail.0 < leader);
             for &(_, follower) in trails[first..].iter().take_while(|trail| trail.0 == leader) {
-                if let Some(behind) = &mut self.walkers[follower].member.stride
-                    && violates(ahead, *behind)
-                {
-                    behind.progress = behind.progress.min(ahead.progress);
-                    behind.retreating |= ahead.retreating;
-                    leaders.push(Reverse((behind.progress, follower)));
+                if let Some(progress) = self.keep_behind(follower, ahead) {
+                    held.push(Reverse((progress, follower)));
                 }
             }
         }
+    }
+
+    /// Returns the unit's progress if it had to be held back.
+    #[inline]
+    fn keep_behind(&mut self, unit: usize, ahead: Stride) -> Option<u32> {
+        let stride = self.walkers[unit].member.stride.as_mut();
+        let behind = stride.filter(|stride| stride.overtakes(ahead))?;
+        behind.progress = behind.progress.min(ahead.progress);
+        behind.retreating |= ahead.retreating;
+        Some(behind.progress)
     }
 
     fn land(&mut self, unit: usize) {
@@ -150,6 +161,10 @@ impl Scene<'_, '_> {
 }
 
 impl Stride {
+    fn overtakes(self, leader: Self) -> bool {
+        self.progress > leader.progress || leader.retreating && !self.retreating
+    }
+
     fn has_ended(self) -> bool {
         self.progress == if self.retreating { 0 } else { WHOLE }
     }

@@ -23,7 +23,8 @@ pub enum Corners {
 ///
 /// The default is one cell large and moves eight ways without cutting corners. On hexes every
 /// profile moves six ways.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Eq, Hash)]
+#[expect(clippy::derived_hash_with_manual_eq, reason = "equality is by field")]
 #[cfg_attr(
     feature = "serde",
     derive(serde::Serialize, serde::Deserialize),
@@ -37,6 +38,26 @@ pub struct Profile {
     /// `None` is a ban.
     costs: BTreeMap<Terrain, Option<Weight>>,
     keys: BTreeSet<Key>,
+}
+
+impl PartialEq for Profile {
+    // A crowd compares several profiles a unit each tick, and most have no costs or keys.
+    #[inline(always)]
+    fn eq(&self, other: &Self) -> bool {
+        let outline = |it: &Self| {
+            let counts = (it.costs.len(), it.keys.len());
+            (
+                it.four_way,
+                it.corners,
+                it.size,
+                it.ignores_obstacles,
+                counts,
+            )
+        };
+        outline(self) == outline(other)
+            && (self.costs.is_empty() || self.costs == other.costs)
+            && (self.keys.is_empty() || self.keys == other.keys)
+    }
 }
 
 impl Default for Profile {
