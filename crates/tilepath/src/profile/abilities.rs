@@ -173,3 +173,29 @@ impl Profile {
         self.size <= link.max_size() && link.key().is_none_or(|key| self.has_key(key))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_setting_tells_profiles_apart() {
+        let plain = Profile::default;
+        let all = [
+            plain(),
+            Profile::four_way(),
+            plain().with_corners(Corners::Always),
+            plain().with_size(2),
+            plain().ignoring_obstacles(),
+            plain().with_ban(Terrain::GROUND),
+            plain().with_ban(Terrain::WALL),
+            plain().with_key(Key(1)),
+            plain().with_key(Key(2)),
+        ];
+        for (first, one) in all.iter().enumerate() {
+            for (second, other) in all.iter().enumerate() {
+                assert_eq!(one == other, first == second);
+            }
+        }
+    }
+}

@@ -139,3 +139,27 @@ impl Iterator for Walk<'_> {
 }
 
 impl ExactSizeIterator for Walk<'_> {}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_bookmark_leads_to_the_run_of_a_step() {
+        let runs = [0, 1, 4, 5, 6, 9, 10, 20].map(|end_index| Run {
+            end: Place::default(),
+            end_index,
+            end_cost: Cost::ZERO,
+            step_cost: Cost::ZERO,
+            means: Means::Start,
+            topology: Topology::Square,
+        });
+        for index in 0..23 {
+            let behind = runs.iter().filter(|run| (run.end_index as usize) < index);
+            let expected = behind.count();
+            for guess in 0..12 {
+                assert_eq!(Bookmark(guess).moved_to(&runs, index).0, expected);
+            }
+        }
+    }
+}

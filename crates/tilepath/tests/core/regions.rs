@@ -47,7 +47,12 @@ fn regions_after_edits_equal_those_of_a_fresh_map() {
                 } else {
                     Terrain::GROUND
                 };
-                let cell = Cell::new(rng.u32(..SIDE), rng.u32(..SIDE));
+                // The few edits favour the chunks' borders, where joins are easily left stale.
+                let mut along = || {
+                    let near_border = edits < SIDE && rng.bool();
+                    rng.u32(if near_border { 29..35 } else { 0..SIDE })
+                };
+                let cell = Cell::new(along(), along());
                 atlas.set_terrain(cell, terrain).unwrap();
             }
             let mut fresh = Atlas::from(atlas.grid(MapId::default()).unwrap().clone());
