@@ -1,5 +1,7 @@
 //! Bit planes, in which a ray crosses 64 cells a word.
 
+use std::hint::select_unpredictable;
+
 use crate::map::{Cell, Direction, Layout, Point};
 
 /// The positions given to each line of cells; more than the longest has.
@@ -15,6 +17,9 @@ pub(crate) struct Plane {
     /// For 64 cells: where the ray ends, and which of those ends are jump points, not dead ends.
     /// The words of neighbouring lines lie together, since a sweep scans one line after another.
     words: Vec<[u64; 2]>,
+    /// For each word, the first end after it on its line, so that no ray reads a second word:
+    /// twice the cells from the word's start, and one more for a jump point.
+    beyond: Vec<u16>,
 }
 
 impl Plane {
@@ -40,12 +45,14 @@ impl Plane {
         };
         let ((first_cell, line), (first_line, lines)) = (span(along), span(across));
         let combine = |along: i32, across: i32| along.wrapping_add(across << LINE.ilog2()) as u32;
+        let words = (line as usize).div_ceil(64) * lines as usize;
         Self {
             origin: combine(-first_cell, -first_line),
             per_q: combine(along.q, across.q),
             per_r: combine(along.r, across.r),
             lines: lines as usize,
-            words: vec![[0; 2]; (line as usize).div_ceil(64) * lines as usize],
+            words: vec![[0; 2]; words],
+            beyond: vec![0; words],
         }
     }
 
@@ -59,10 +66,22 @@ impl Plane {
     #[inline]
     pub fn set(&mut self, point: Point, is_end: bool, is_jump_point: bool) {
         let position = self.position(point);
-        let word = self.word(position);
-        let (word, bit) = (&mut self.words[word], position % 64);
-        word[0] = word[0] & !(1 << bit) | u64::from(is_end) << bit;
-        word[1] = word[1] & !(1 << bit) | u64::from(is_jump_point) << bit;
+        let (mut word, bit) = (self.word(position), position % 64);
+        let before @ [ends, jumps] = self.words[word];
+        self.words[word] = [
+            ends & !(1 << bit) | u64::from(is_end) << bit,
+            jumps & !(1 << bit) | u64::from(is_jump_point) << bit,
+        ];
+        if self.words[word] == before || ends.trailing_zeros() < bit {
+            return;
+        }
+        while let Some(earlier) = word.checked_sub(self.lines) {
+            self.beyond[earlier] = (self.first_end(word, 0) + 2 * 64) as u16;
+            if self.words[earlier][0] != 0 {
+                break;
+            }
+            word = earlier;
+        }
     }
 
     /// The steps from `position` to the ray's end, and whether that is a jump point.
@@ -70,14 +89,18 @@ impl Plane {
     #[inline]
     pub fn scan(&self, position: u32) -> (u32, bool) {
         let first = position + 1;
-        let (mut word, mut base) = (self.word(first), first & !63);
-        let mut ends = self.words[word][0] & (u64::MAX << (first % 64));
-        while ends == 0 {
-            (word, base) = (word + self.lines, base + 64);
-            ends = self.words[word][0];
-        }
+        let end = self.first_end(self.word(first), first % 64);
+        (end / 2 + 1 - first % 64, end % 2 == 1)
+    }
+
+    /// The first end from this bit of a word on, in the form of `beyond`.
+    #[inline]
+    fn first_end(&self, word: usize, from: u32) -> u32 {
+        let [ends, jumps] = self.words[word];
+        let ends = ends & u64::MAX << from;
         let bit = ends.trailing_zeros();
-        (base + bit - position, self.words[word][1] >> bit & 1 == 1)
+        let within = 2 * bit + (jumps.wrapping_shr(bit) & 1) as u32;
+        select_unpredictable(ends != 0, within, self.beyond[word].into())
     }
 
     #[inline]
@@ -86,6 +109,6 @@ impl Plane {
     }
 
     pub fn heap_bytes(&self) -> usize {
-        size_of_val(&*self.words)
+        size_of_val(&*self.words) + size_of_val(&*self.beyond)
     }
 }
