@@ -167,6 +167,7 @@ impl CruiserItem<'_, '_> {
     fn is_halted(&self, pace: f32) -> bool {
         self.motion.speed == pace * self.motion.scale
             && self.child_of.is_none()
+            && self.motion.translation(None) == self.transform.translation.truncate()
             && self.cursor.as_ref().is_none_or(|cursor| cursor.joined)
     }
 

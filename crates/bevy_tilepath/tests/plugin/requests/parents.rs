@@ -31,3 +31,19 @@ fn a_parent_with_no_depth_can_be_walked_in() {
     game.run(20);
     assert_eq!(game.position(unit), center(at(2, 0)));
 }
+
+#[test]
+fn a_paused_unit_that_loses_its_parent_stays_where_it_is_in_the_world() {
+    let mut game = Game::new("S.G");
+    let unit = game.traveller();
+    game.run(1);
+    game.follower(unit).pause();
+    let in_the_world = game.position(unit);
+    let boat = game.thing(at(2, 0));
+    game.insert(unit, ChildOf(boat));
+    game.run(2);
+    assert_eq!(game.position(unit), in_the_world - center(at(2, 0)));
+    game.world().entity_mut(unit).remove::<ChildOf>();
+    game.run(1);
+    assert_eq!(game.position(unit), in_the_world);
+}
