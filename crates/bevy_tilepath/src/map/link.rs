@@ -1,6 +1,7 @@
 //! Ways between distant cells, on one map or two.
 
 use bevy::ecs::entity::EntityHashSet;
+use bevy::platform::time::Instant;
 use bevy::prelude::*;
 use bevy_ecs_tilemap::prelude::*;
 use tilepath::{Cost, Link, Place};
@@ -11,6 +12,7 @@ use super::report::{blame, publish_error};
 use super::resolve::{NavMaps, Unresolved};
 use super::status::MapError;
 use super::terrain::Key;
+use crate::budget::Allowance;
 
 /// A teleporter, ladder or flight of stairs, which paths may take for as long as its entity exists.
 ///
@@ -147,8 +149,10 @@ pub(super) fn sync_links(
     maps: NavMaps,
     mut atlas: ResMut<NavAtlas>,
     mut known: Local<KnownLinks>,
+    mut allowance: ResMut<Allowance>,
     mut commands: Commands,
 ) {
+    let began = Instant::now();
     let maps_changed =
         std::mem::replace(&mut known.generation, maps.generation()) != maps.generation();
     let mut made_room = false;
@@ -175,4 +179,5 @@ pub(super) fn sync_links(
         };
         publish_error(entity, shown, error.as_ref(), &mut commands);
     }
+    allowance.spend_on_edits(began.elapsed());
 }

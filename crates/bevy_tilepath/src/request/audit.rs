@@ -63,10 +63,6 @@ pub(super) fn audit_paths(
     let charged = time_left.saturating_sub(allowance.time_left());
     allowance.spend_on_edits(began.elapsed().saturating_sub(charged));
     queue_in_serial_order(&mut commands, blocked, |world, entity, ()| {
-        let began = Instant::now();
-        invalidate(world, entity);
-        world
-            .resource_mut::<Allowance>()
-            .spend_on_edits(began.elapsed());
+        invalidate(world, entity)
     });
 }

@@ -4,6 +4,7 @@
 
 use std::sync::Arc;
 
+use bevy::platform::time::Instant;
 use bevy::prelude::*;
 
 use super::cursor::PathCursor;
@@ -17,6 +18,7 @@ use super::queue::{PathClock, requeue};
 use super::result::PathResult;
 use super::state::RequestState;
 use super::version::MapsVersion;
+use crate::budget::Allowance;
 
 /// The followers that have been given a path in this run of the schedule.
 #[derive(Resource, Default)]
@@ -36,9 +38,13 @@ pub(crate) fn replan(world: &mut World, entity: Entity) {
 
 /// Withdraws the result, and any search under way, and asks for another.
 pub(crate) fn invalidate(world: &mut World, entity: Entity) {
+    let began = Instant::now();
     if withdraw(world, entity) && world.get_entity(entity).is_ok() {
         announce(world, PathInvalidated { entity });
     }
+    world
+        .resource_mut::<Allowance>()
+        .spend_on_edits(began.elapsed());
 }
 
 /// Makes the request pending, and returns whether it had a path.
