@@ -1,4 +1,4 @@
-//! Bit planes, in which a ray crosses 64 cells a word.
+//! Bit planes, in which one read finds the end of a ray.
 
 use std::hint::select_unpredictable;
 

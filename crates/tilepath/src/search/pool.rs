@@ -8,7 +8,8 @@ use crate::map::{BLOCK, Direction, Point};
 pub(super) type NodeId = u32;
 
 /// A search that outgrows the first count gets room for the second at once. Untouched room costs
-/// nothing, while copying a large pool to double it would stall a frame.
+/// nothing, while copying a large pool to double it would stall a frame. Wasm does without, since
+/// its memory never shrinks.
 const LEAP: (usize, usize) = (1 << 13, 1 << 20);
 
 /// How a node was reached from its parent.
@@ -103,7 +104,7 @@ impl Pool {
     #[cold]
     fn make_room(&mut self) {
         let (count, room) = (self.entries.len(), LEAP.1.min(self.directory.len() * BLOCK));
-        if count >= LEAP.0 {
+        if count >= LEAP.0 && cfg!(not(target_family = "wasm")) {
             self.entries.reserve(room.saturating_sub(count));
             self.ids
                 .reserve((room / BLOCK).saturating_sub(self.ids.len()));
