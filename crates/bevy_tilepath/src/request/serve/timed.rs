@@ -23,7 +23,7 @@ const LONG_SEARCHES: usize = 4;
 const BATCH_SIZES: (usize, usize) = (8, 256);
 
 /// Indexes that are being built get one part in this many of a busy frame's time.
-const INDEX_SHARE: u32 = 3;
+const INDEX_SHARE: u32 = 2;
 
 /// Rounds after which a frame ends even with time left, since observers can order without end.
 const MOST_ROUNDS: usize = 1024;

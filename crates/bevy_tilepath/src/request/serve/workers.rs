@@ -28,7 +28,7 @@ pub(super) struct Running {
 /// The searches of one round, shared by the threads that work on them.
 #[derive(Default)]
 pub(super) struct Batch {
-    /// Unfinished searches, the one that has waited longest first.
+    /// Unfinished searches: those that are not yet long, then the one that has waited longest.
     pub running: VecDeque<Running>,
     pub fresh: VecDeque<Job>,
     /// Scratch space not in use. A fresh job needs one, which bounds the memory of a burst.
@@ -73,7 +73,14 @@ impl Batch {
             })),
             None => round.work(true),
         }
-        self.running.extend(self.paused.drain(..));
+        for paused in self.paused.drain(..) {
+            // One that is cut off again may lose its jumps to an edit, so it gets a whole frame.
+            if paused.cuts < CUTS_OF_A_LONG_SEARCH {
+                self.running.push_front(paused);
+            } else {
+                self.running.push_back(paused);
+            }
+        }
     }
 
     /// The next search to work on, and whether fresh ones are waiting.
