@@ -18,11 +18,16 @@ use crate::request::ledger::Ledger;
 /// it is better finished, since an edit would make it start over.
 const CUTS_OF_A_LONG_SEARCH: u32 = 2;
 
+/// How many searches may go before the one that has waited longest, so that it does not starve.
+const MOST_PASSES: u32 = 4;
+
 /// A job with the search that has begun on it.
 pub(super) struct Running {
     pub job: Job,
     pub search: Search,
     cuts: u32,
+    /// How many searches have gone before it since its last slice.
+    passes: u32,
 }
 
 /// The searches of one round, shared by the threads that work on them.
@@ -73,12 +78,17 @@ impl Batch {
             })),
             None => round.work(true),
         }
-        for paused in self.paused.drain(..) {
-            // One that is cut off again may lose its jumps to an edit, so it gets a whole frame.
-            if paused.cuts < CUTS_OF_A_LONG_SEARCH {
-                self.running.push_front(paused);
-            } else {
-                self.running.push_back(paused);
+        for mut paused in self.paused.drain(..) {
+            paused.passes = 0;
+            match self.running.front_mut() {
+                // One that is cut off again may lose its jumps to an edit, so it goes first.
+                Some(first)
+                    if paused.cuts < CUTS_OF_A_LONG_SEARCH && first.passes < MOST_PASSES =>
+                {
+                    first.passes += 1;
+                    self.running.push_front(paused);
+                }
+                _ => self.running.push_back(paused),
             }
         }
     }
@@ -101,6 +111,7 @@ impl Batch {
                 job,
                 search,
                 cuts: 0,
+                passes: 0,
             },
             false,
         ))
@@ -137,7 +148,9 @@ impl Round<'_> {
     }
 
     fn search(&self, mut running: Running, deadline: Instant) {
-        let Running { job, search, cuts } = &mut running;
+        let Running {
+            job, search, cuts, ..
+        } = &mut running;
         let mut answer = loop {
             match job.run(search, self.atlas, &mut { SLICE }) {
                 Some(answer) => break answer,

@@ -103,6 +103,27 @@ fn a_long_search_does_not_hold_up_a_short_one() {
 }
 
 #[test]
+fn a_stream_of_shorter_searches_of_any_length_does_not_starve_a_long_one() {
+    let plugin = TilePathPlugin::default().with_budget(Duration::ZERO);
+    let mut game = Game::with(plugin.with_threads(1), &open(100, 100));
+    for reach in [4, 6, 8, 11, 15] {
+        let short = PathRequest::between(at(0, 0), at(reach, 0))
+            .with_algorithm(Algorithm::Plain)
+            .with_heuristic(Heuristic::Zero);
+        let (long, nagger) = (game.spawn(long_search()), game.spawn(short.clone()));
+        game.run_until(|game| {
+            if game.get::<PathResult>(nagger).is_some() {
+                game.world().entity_mut(nagger).remove::<PathRequest>();
+                game.insert(nagger, short.clone());
+            }
+            game.get::<PathResult>(long).is_some()
+        });
+        assert_eq!(game.result(long).unwrap().step_count(), 99);
+        game.world().despawn(nagger);
+    }
+}
+
+#[test]
 fn a_batch_gets_the_same_costs_on_one_thread_or_several() {
     let costs = [1, 4].map(|threads| {
         let plugin = TilePathPlugin::default().with_threads(threads);
