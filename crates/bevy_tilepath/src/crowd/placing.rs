@@ -132,7 +132,9 @@ impl UnitItem<'_, '_> {
             let ends = [Some(member.place()), member.step().map(|step| step.0)];
             tile.is_some_and(|tile| ends.contains(&Some(tile.place())))
         };
-        if (!is_new && member.is_some_and(is_on_its_step)) || (known, tile) == (None, None) {
+        // A footing from before it joined the crowd would still get it paths that it cannot walk.
+        let is_still_nowhere = (known, tile, footing.stride) == (None, None, None);
+        if (!is_new && member.is_some_and(is_on_its_step)) || is_still_nowhere {
             return false;
         }
         membership.member = tile.map(|tile| Member::new(tile.place()));

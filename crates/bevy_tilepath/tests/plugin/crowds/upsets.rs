@@ -224,3 +224,14 @@ fn an_observer_may_despawn_the_units_of_later_events() {
         (1, 0)
     );
 }
+
+#[test]
+fn a_walker_that_joins_the_crowd_as_its_map_moves_away_says_that_it_is_off_the_map() {
+    let mut game = Game::new("S....G");
+    let unit = game.traveller();
+    game.run(2);
+    game.insert(unit, Occupant::default());
+    game.put(game.map, Vec2::new(0.0, 500.0));
+    game.run(3);
+    assert!(matches!(game.result(unit), Err(PathError::OffMap { .. })));
+}
