@@ -58,7 +58,7 @@ impl Scene<'_, '_, '_> {
             targets,
             profile: profile.clone(),
             marks: self.marks(order, home)?,
-            escapes_walls: order.escapes_walls || (order.start.is_some() && asker.underway),
+            escapes_walls: order.leads_out_of_walls(asker.underway),
         })
     }
 

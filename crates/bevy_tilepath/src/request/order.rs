@@ -73,8 +73,13 @@ impl Order {
             smoothed: false,
             retried: false,
             kept_cheapest: false,
-            escapes_walls: start.is_none(),
+            escapes_walls: true,
         }
+    }
+
+    /// Whether a unit in a wall is led out. A named start is taken at its word until the unit has left it.
+    pub fn leads_out_of_walls(&self, underway: bool) -> bool {
+        self.escapes_walls && (self.start.is_none() || underway)
     }
 
     /// Whether a path, partial or not, is planned again whenever a map changes.

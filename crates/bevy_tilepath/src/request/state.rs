@@ -119,7 +119,9 @@ impl RequestState {
 
     /// Whether the unit walks out of a wall that is built on it.
     pub(crate) fn escapes_walls(&self) -> bool {
-        self.order.as_ref().is_none_or(|order| order.escapes_walls)
+        self.order
+            .as_ref()
+            .is_none_or(|order| order.leads_out_of_walls(self.underway))
     }
 
     /// The flow field that supplies the current goal.

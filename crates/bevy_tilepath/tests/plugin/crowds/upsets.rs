@@ -235,3 +235,36 @@ fn a_walker_that_joins_the_crowd_as_its_map_moves_away_says_that_it_is_off_the_m
     game.run(3);
     assert!(matches!(game.result(unit), Err(PathError::OffMap { .. })));
 }
+
+#[test]
+fn a_unit_sent_between_two_tiles_leaves_a_wall_built_on_it_unless_told_to_fail() {
+    for (takes_room, fails) in [(false, false), (false, true), (true, false), (true, true)] {
+        let mut game = Game::new("......");
+        let request = PathRequest::between(at(0, 0), at(5, 0));
+        let request = if fails {
+            request.failing_if_built_over()
+        } else {
+            request
+        };
+        let unit = game.walker(at(0, 0), request);
+        if takes_room {
+            game.insert(unit, Occupant::default());
+        }
+        // An occupant is bound to a tile from half way.
+        let x = TILE * if takes_room { 1.7 } else { 2.0 };
+        game.run_until(|game| game.position(unit).x >= x);
+        game.follower(unit).pause();
+        game.wall(at(2, 0));
+        game.run(1);
+        game.follower(unit).resume();
+        game.run(40);
+        if fails {
+            assert!(matches!(
+                game.result(unit),
+                Err(PathError::StartBlocked { .. })
+            ));
+        } else {
+            assert_eq!(game.tile(unit), at(5, 0));
+        }
+    }
+}
