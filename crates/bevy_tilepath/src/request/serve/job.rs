@@ -11,7 +11,7 @@ use crate::request::footing::Steered;
 use crate::request::ledger::Ledger;
 use crate::request::path::TilePath;
 use crate::request::question::Question;
-use crate::request::queue::requeue;
+use crate::request::queue::{PathClock, requeue};
 use crate::request::state::RequestState;
 use crate::request::stats::PathStats;
 use crate::request::transition::deliver;
@@ -89,8 +89,12 @@ impl Answer {
             if let Some(mut steered) = world.get_mut::<Steered>(entity) {
                 steered.avoid.clear();
             }
+            let tick = world.resource::<PathClock>().tick;
             if let Some(mut state) = world.get_mut::<RequestState>(entity) {
                 state.abandon_search();
+                // It has had its turn. A unit that is blocked again and again would take them all.
+                state.ticket = None;
+                state.take_ticket(tick);
             }
             return requeue(world, entity);
         }

@@ -93,6 +93,12 @@ impl Chaos {
 }
 
 #[test]
+fn a_blocked_unit_whose_detours_keep_failing_starves_no_other_request() {
+    // In this game one is blocked anew in every frame, and each frame has time for one search.
+    Chaos::new(110).play();
+}
+
+#[test]
 fn nothing_that_a_game_does_breaks_a_promise() {
     let operations = setting("TILEPATH_CHAOS_OPERATIONS").unwrap_or(6 * OPERATIONS_A_GAME);
     let first = setting("TILEPATH_SEED").unwrap_or(0);
