@@ -16,6 +16,8 @@ struct Ran;
 pub struct Referee {
     /// The last tile that each unit entered, while nothing else has moved it.
     last_tiles: HashMap<Entity, MapTile>,
+    /// The walls when each occupant passed the middle of its step, after which it cannot turn back.
+    committed: HashMap<Entity, Walls>,
     /// Without a budget, a blocked path holds its unit but may take frames to be withdrawn.
     checks_at_once: bool,
     pub steps_checked: u64,
@@ -23,6 +25,7 @@ pub struct Referee {
     pub blocked: HashSet<Entity>,
 }
 
+#[derive(Clone)]
 struct Walls(HashSet<MapTile>);
 
 impl Walls {
@@ -43,6 +46,7 @@ impl Referee {
         game.app.add_systems(schedule, note_run);
         Self {
             last_tiles: HashMap::new(),
+            committed: HashMap::new(),
             checks_at_once,
             steps_checked: 0,
             blocked: HashSet::new(),
@@ -67,7 +71,19 @@ impl Referee {
         self.blocked.extend(blocks.map(|block| block.entity));
         let walls = Walls::of(game.world());
         self.check_steps(game, &walls);
+        self.note_commitments(game.world(), &walls);
         self.check_results(game.world(), &walls);
+    }
+
+    fn note_commitments(&mut self, world: &mut World, walls: &Walls) {
+        let mut occupants = world.query_filtered::<(Entity, &Motion), With<Occupant>>();
+        for (unit, motion) in occupants.iter(world) {
+            if motion.progress() > 0.5 {
+                self.committed.entry(unit).or_insert_with(|| walls.clone());
+            } else {
+                self.committed.remove(&unit);
+            }
+        }
     }
 
     /// A unit enters a wall only on its way out of one.
@@ -81,17 +97,24 @@ impl Referee {
         }
         for step in game.events::<TileEntered>().to_vec() {
             let to = MapTile::new(step.map, step.tile);
+            let earlier = self.committed.remove(&step.entity);
             let Some(from) = self.last_tiles.insert(step.entity, to) else {
                 continue;
             };
             self.steps_checked += 1;
-            if walls.0.contains(&to) && !walls.0.contains(&from) {
+            let is_wrong = |walls: &Walls| walls.0.contains(&to) && !walls.0.contains(&from);
+            if is_wrong(walls) && earlier.as_ref().is_none_or(is_wrong) {
                 let profile = game
                     .get::<PathCursor>(step.entity)
                     .map(|it| it.path().profile().clone());
                 let profile = profile.unwrap_or(Profile::default().with_size(2));
                 let was_free = game.at_once(move |it| it.is_open(from, &profile));
-                assert_ne!(was_free, Ok(true), "{step:?} from {from:?} enters a wall");
+                assert_ne!(
+                    was_free,
+                    Ok(true),
+                    "{step:?} from {from:?} enters a wall: {}",
+                    describe(game, step.entity)
+                );
             }
         }
     }
