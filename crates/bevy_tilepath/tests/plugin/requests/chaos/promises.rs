@@ -143,7 +143,7 @@ impl Referee {
             }
             let is_ready = |step: &PathStep| world.get(step.map) == Some(&MapStatus::Ready);
             if self.checks_at_once && path.steps().all(|step| is_ready(&step)) {
-                let escape = if cursor.reached() < ESCAPE { ESCAPE } else { 0 };
+                let escape = ESCAPE * usize::from(path.profile().size());
                 let mut ahead = path.steps().skip(escape.max(cursor.reached() + 1));
                 let wall = ahead.find(|step| walls.0.contains(&step.map_tile()));
                 assert_eq!(wall, None, "{unit} has a stale path {path:?}");
@@ -152,7 +152,7 @@ impl Referee {
     }
 }
 
-/// The first steps of a path, which may lead out of a wall.
+/// The first steps of a path, for each tile of the unit's width, which may lead out of a wall.
 const ESCAPE: usize = 5;
 
 /// Whether the unit may walk for ever: a patrol, or a chase, since its prey may.
