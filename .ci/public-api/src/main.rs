@@ -3,12 +3,13 @@
 use std::collections::HashSet;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let json = std::env::args()
-        .nth(1)
-        .ok_or("usage: list_public_api FILE.json")?;
+    let mut arguments = std::env::args().skip(1);
+    let json = arguments
+        .next()
+        .ok_or("usage: list_public_api FILE.json [--auto-traits]")?;
     let api = public_api::Builder::from_rustdoc_json(json)
         .omit_blanket_impls(true)
-        .omit_auto_trait_impls(true)
+        .omit_auto_trait_impls(arguments.next().as_deref() != Some("--auto-traits"))
         .build()?;
     let is_trait_impl = |line: &str| line.starts_with("impl") && line.contains(" for ");
     let trait_impls: HashSet<_> = api
