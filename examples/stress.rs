@@ -190,7 +190,7 @@ fn give_up(units: Query<(Entity, &PathResult)>, mut commands: Commands) {
     }
 }
 
-/// 10,000 long searches at once. They queue up and are answered within the frame budget.
+/// 10,000 long searches at once. They queue up and are answered in the background.
 fn rally(
     mouse: Res<ButtonInput<MouseButton>>,
     space: TileSpace,
@@ -231,14 +231,17 @@ fn show_figures(
     units: Query<&Motion>,
     masonry: Res<Masonry>,
     mut status: ResMut<Status>,
+    mut last_shown: Local<(Duration, u64)>,
 ) {
+    let (then, searches) = std::mem::replace(&mut *last_shown, (time.elapsed(), stats.searches()));
     let milliseconds = |duration: Duration| duration.as_secs_f64() * 1000.0;
     status.say(format!(
-        "{} of {UNITS} walking, {} waiting, {} searches so far. The walls are {}.\n\
+        "{} of {UNITS} walking, {} waiting. {:.0} answers a second, longest wait {} frames. The walls are {}.\n\
          Frame {:.1} ms, of which the plugin {:.1} ms, of which searching {:.1} ms. Memory {} KiB.{}",
         units.iter().filter(|motion| motion.is_moving()).count(),
         stats.pending(),
-        stats.searches(),
+        (stats.searches() - searches) as f64 / (time.elapsed() - then).as_secs_f64(),
+        stats.longest_wait(),
         if masonry.paused { "frozen" } else { "changing" },
         milliseconds(time.delta()),
         milliseconds(stats.frame_time()),

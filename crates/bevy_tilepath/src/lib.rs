@@ -97,6 +97,7 @@
 //! | A failed one | The [`PathError`], whose message names the remedy |
 //! | A path | Whether it has a [`PathFollower`], and whether that or `Time` is paused |
 
+mod background;
 mod budget;
 mod compat;
 mod crowd;
@@ -108,7 +109,7 @@ mod follow;
 mod map;
 mod plugin;
 mod request;
-mod sets;
+mod stages;
 
 pub use budget::FrameBudget;
 pub use crowd::{Blocked, Occupant};
@@ -129,7 +130,7 @@ pub use request::{
     PathError, PathFailed, PathFound, PathInvalidated, PathRequest, PathResult, PathStats,
     PathStep, Pathfinder, RequestState, TileEntered, TilePath, TileSpace, Waiting,
 };
-pub use sets::TilePathSystems;
+pub use stages::TilePathSystems;
 pub use tilepath;
 pub use tilepath::{Algorithm, Corners, Cost, CostError, Heuristic, Profile, Weight};
 

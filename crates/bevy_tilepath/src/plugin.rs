@@ -7,12 +7,12 @@ use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy::prelude::*;
 
+use crate::background::Background;
 use crate::budget::FrameBudget;
 use crate::crowd::Membership;
 use crate::follow::PathFollower;
-use crate::request::{PathRequest, PathStats, ThreadLimit};
-use crate::sets::TilePathSystems;
-use crate::{crowd, follow, map, request};
+use crate::request::{PathRequest, PathStats};
+use crate::{crowd, follow, map, request, stages};
 
 /// Adds pathfinding and path following. It needs no window and adds no other plugin.
 #[derive(Clone, Debug)]
@@ -52,7 +52,7 @@ impl TilePathPlugin {
         }
     }
 
-    /// Runs the [`TilePathSystems`] in another schedule.
+    /// Runs the [`TilePathSystems`](crate::TilePathSystems) in another schedule.
     #[must_use]
     pub fn in_schedule(mut self, schedule: impl ScheduleLabel) -> Self {
         self.schedule = schedule.intern();
@@ -67,8 +67,8 @@ impl TilePathPlugin {
         self
     }
 
-    /// Searches on at most this many threads. The default is all of Bevy's compute pool and the
-    /// calling thread.
+    /// Searches on at most this many threads. The default is all of Bevy's async pool and the
+    /// frame's own thread; with 1, long work runs in slices within the budget.
     #[must_use]
     pub fn with_threads(mut self, threads: usize) -> Self {
         self.threads = Some(threads);
@@ -78,29 +78,21 @@ impl TilePathPlugin {
 
 impl Plugin for TilePathPlugin {
     fn build(&self, app: &mut App) {
-        use TilePathSystems::{Follow, Invalidate, Search, Sync};
         if !app.world().contains_resource::<FrameBudget>() {
             app.insert_resource(self.budget);
         }
-        app.insert_resource(ThreadLimit(self.threads))
-            .configure_sets(self.schedule, (Sync, Invalidate, Search, Follow).chain())
-            .add_systems(
-                self.schedule,
-                (
-                    PathStats::begin_run.before(Sync),
-                    PathStats::end_run.after_ignore_deferred(Follow),
-                ),
-            )
+        app.insert_resource(Background::new(self.threads))
             .register_diagnostic(Diagnostic::new(Self::QUEUE_LENGTH))
             .register_diagnostic(Diagnostic::new(Self::SEARCHES))
             .register_diagnostic(Diagnostic::new(Self::SEARCH_TIME).with_suffix("ms"))
             .add_systems(Last, record_diagnostics);
-        map::register(app, self.schedule);
+        stages::register(app, self.schedule);
+        map::register(app);
         #[cfg(any(feature = "tiled", feature = "ldtk"))]
-        crate::editors::register(app, self.schedule);
-        request::register(app, self.schedule);
-        follow::register(app, self.schedule);
-        crowd::register(app, self.schedule);
+        crate::editors::register(app);
+        request::register(app);
+        follow::register(app);
+        crowd::register(app);
         add_again::<PathRequest>(app.world_mut());
         add_again::<PathFollower>(app.world_mut());
         add_again::<Membership>(app.world_mut());

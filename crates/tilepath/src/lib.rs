@@ -26,6 +26,7 @@
 //! | say where to go | [`Goal`] |
 //! | spread a search over frames or threads | [`Search`], [`Work`], [`Atlas::prepare`] |
 //! | make repeated searches faster | [`Atlas::build_indexes`] in spare time, or [`Atlas::settle`] |
+//! | work on other threads while the maps are edited | [`Atlas::snapshot`], [`Atlas::is_spoilt`], [`ViewJob`], [`Indexer`] |
 //! | ask other questions | [`Atlas::range`], [`Atlas::would_block`], [`FlowField`], [`Atlas::smooth`] |
 //!
 //! Costs are integers, so the same calls give the same answers on every machine.
@@ -40,10 +41,11 @@ mod query;
 mod queue;
 mod route;
 mod search;
+mod shared;
 mod store;
 mod work;
 
-pub use atlas::Atlas;
+pub use atlas::{Atlas, IndexJob, Indexer, ViewJob};
 pub use cost::{Cost, CostError, Weight};
 pub use crowd::{Crowd, Member, Report, Stance, Walker};
 pub use map::{
@@ -53,5 +55,5 @@ pub use profile::{Corners, Profile, View};
 pub use query::{FlowField, Range, Watchlist};
 pub use route::{Algorithm, Goal, Heuristic, Marks, Path, PathError, Request, Step};
 pub use search::{Node, Progress, Search};
-pub use store::{Change, Revision};
+pub use store::{Change, Revision, Version};
 pub use work::Work;

@@ -100,6 +100,38 @@ impl Board {
         })?
     }
 
+    /// The least that an eight-way walk from `start` to `goal` costs.
+    #[cfg(any(test, feature = "plugin"))]
+    pub fn dijkstra(&self, start: Cell, goal: Cell) -> Option<f64> {
+        use std::cmp::Reverse;
+
+        // Floats that are not negative sort as their bits do.
+        let mut open = std::collections::BinaryHeap::from([(Reverse(0.0_f64.to_bits()), start)]);
+        let mut least = vec![f64::INFINITY; self.costs.len()];
+        let index = |cell: Cell| self.index(cell.x as i32, cell.y as i32);
+        while let Some((Reverse(bits), cell)) = open.pop() {
+            let cost = f64::from_bits(bits);
+            if cell == goal {
+                return Some(cost);
+            } else if cost > least[index(cell)] {
+                continue;
+            }
+            for (dx, dy) in STRAIGHT_STEPS.into_iter().chain(DIAGONAL_STEPS) {
+                let next = Cell::new(
+                    cell.x.wrapping_add_signed(dx),
+                    cell.y.wrapping_add_signed(dy),
+                );
+                if let Some(step) = self.step(cell, next)
+                    && cost + step < least[index(next)]
+                {
+                    least[index(next)] = cost + step;
+                    open.push((Reverse((cost + step).to_bits()), next));
+                }
+            }
+        }
+        None
+    }
+
     pub fn to_grid(&self) -> Result<Grid> {
         let topology = if self.rule == Rule::Hex {
             Topology::HexRowOdd
@@ -119,10 +151,14 @@ impl Board {
         } else {
             Profile::default()
         };
-        let dearest = self.costs.iter().copied().max().unwrap_or(GROUND);
-        (GROUND + 1..=dearest).try_fold(plain, |profile, cost| {
+        self.dear_costs().try_fold(plain, |profile, cost| {
             Ok(profile.with_cost(terrain(cost), Weight::new(cost.into())?))
         })
+    }
+
+    /// Every cost above that of plain ground, up to the dearest cell's.
+    pub fn dear_costs(&self) -> impl Iterator<Item = u8> + use<> {
+        GROUND + 1..=self.costs.iter().copied().max().unwrap_or(GROUND)
     }
 
     fn step(&self, from: Cell, to: Cell) -> Option<f64> {
@@ -175,5 +211,6 @@ mod tests {
         assert_eq!(board.walk(&[start, goal], start, goal), None);
         assert_eq!(board.walk(&[start, below, far], start, far), None);
         assert_eq!(board.walk(&[start, below], start, goal), None);
+        assert_eq!(board.dijkstra(start, Cell::new(2, 0)), Some(4.0));
     }
 }

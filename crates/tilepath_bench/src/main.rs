@@ -41,9 +41,12 @@ enum Command {
     Crowds(crowds::Options),
     /// Measure how much smoothing shortens paths, checking that it touches no wall.
     Smooth(formats::Folder),
-    /// Time the plugin's frames: a burst of requests on the largest map, walkers, and idle tiles.
+    /// Time the plugin's frames with walkers, and with idle tiles. It generates its maps.
     #[cfg(feature = "plugin")]
-    Frames(formats::Folder),
+    Frames(commands::frames::Options),
+    /// Count the answers that a game at 60 frames a second gets, while its map is edited.
+    #[cfg(feature = "plugin")]
+    Live(commands::live::Options),
     /// Measure time and memory on generated maps up to 4096×4096 and, with the feature `bevy`, of 100,000 walkers.
     Scale,
 }
@@ -64,7 +67,9 @@ fn run(Arguments { json, command }: Arguments) -> Result<()> {
         Command::Crowds(options) => crowds::run(&options),
         Command::Smooth(folder) => smooth::run(&folder),
         #[cfg(feature = "plugin")]
-        Command::Frames(folder) => commands::frames::run(&folder),
+        Command::Frames(_) => commands::frames::run(),
+        #[cfg(feature = "plugin")]
+        Command::Live(options) => commands::live::run(&options),
         Command::Scale => scale::run(),
     }?;
     report.finish(json)

@@ -12,7 +12,6 @@ mod placing;
 mod show;
 
 use bevy::ecs::entity_disabling::Disabled;
-use bevy::ecs::schedule::InternedScheduleLabel;
 use bevy::prelude::*;
 
 pub use self::blocked::Blocked;
@@ -21,9 +20,9 @@ pub use self::occupant::Occupant;
 use crate::compat::{OnAdd, OnRemove};
 use crate::follow::{Steadying, Walking};
 use crate::request::{PathClock, RequestSystems, Steered};
-use crate::sets::TilePathSystems;
+use crate::stages::{Stage, TilePathSystems};
 
-pub(crate) fn register(app: &mut App, schedule: InternedScheduleLabel) {
+pub(crate) fn register(app: &mut App) {
     let any_occupants = any_with_component::<Occupant>;
     // One system, so that no command can come between a step and its events.
     let tick = advance::advance
@@ -34,16 +33,15 @@ pub(crate) fn register(app: &mut App, schedule: InternedScheduleLabel) {
         .add_observer(enrol)
         .add_observer(leave)
         .add_systems(
-            schedule,
-            (
-                placing::place_units
-                    .run_if(any_occupants)
-                    .after_ignore_deferred(Steadying)
-                    .in_set(RequestSystems::Steady),
-                tick.run_if(any_occupants)
-                    .after_ignore_deferred(Walking)
-                    .in_set(TilePathSystems::Follow),
-            ),
+            Stage(TilePathSystems::Invalidate),
+            placing::place_units
+                .run_if(any_occupants)
+                .after_ignore_deferred(Steadying)
+                .in_set(RequestSystems::Steady),
+        )
+        .add_systems(
+            Stage(TilePathSystems::Follow),
+            tick.run_if(any_occupants).after_ignore_deferred(Walking),
         );
 }
 

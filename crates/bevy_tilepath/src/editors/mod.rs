@@ -8,7 +8,6 @@ mod names;
 #[cfg(feature = "tiled")]
 mod tiled;
 
-use bevy::ecs::schedule::InternedScheduleLabel;
 use bevy::prelude::*;
 
 #[cfg(feature = "ldtk")]
@@ -17,9 +16,9 @@ pub use ldtk::LdtkNav;
 pub use tiled::TiledNav;
 
 use crate::map::MapSync;
-use crate::sets::TilePathSystems;
+use crate::stages::{Stage, TilePathSystems};
 
-pub(crate) fn register(app: &mut App, schedule: InternedScheduleLabel) {
+pub(crate) fn register(app: &mut App) {
     let adapters = (
         #[cfg(feature = "tiled")]
         tiled::register(app),
@@ -27,10 +26,7 @@ pub(crate) fn register(app: &mut App, schedule: InternedScheduleLabel) {
         ldtk::register(app),
     );
     app.add_systems(
-        schedule,
-        adapters
-            .chain()
-            .in_set(TilePathSystems::Sync)
-            .before(MapSync),
+        Stage(TilePathSystems::Sync),
+        adapters.chain().before(MapSync),
     );
 }

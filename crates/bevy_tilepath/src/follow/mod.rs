@@ -12,7 +12,6 @@ mod upkeep;
 mod walk;
 mod walker;
 
-use bevy::ecs::schedule::InternedScheduleLabel;
 use bevy::prelude::*;
 
 pub use self::follower::PathFollower;
@@ -20,7 +19,7 @@ pub use self::motion::Motion;
 pub(crate) use self::pace::{Tick, length_between, slowed};
 pub(crate) use self::parents::ParentSpaces;
 use crate::request::RequestSystems;
-use crate::sets::TilePathSystems;
+use crate::stages::{Stage, TilePathSystems};
 
 /// The systems in `Invalidate` that find the units outside crowds.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -30,7 +29,7 @@ pub(crate) struct Steadying;
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Walking;
 
-pub(crate) fn register(app: &mut App, schedule: InternedScheduleLabel) {
+pub(crate) fn register(app: &mut App) {
     app.init_resource::<ParentSpaces>()
         .init_resource::<walk::LastWalk>()
         .register_type::<Motion>()
@@ -47,18 +46,21 @@ pub(crate) fn register(app: &mut App, schedule: InternedScheduleLabel) {
         walk::walk,
         steer::steer,
     );
-    app.configure_sets(schedule, Walking.in_set(TilePathSystems::Follow))
-        .configure_sets(schedule, RequestSystems::Announce.in_set(Walking))
-        .add_systems(
-            schedule,
-            (
-                steady
-                    .chain()
-                    .in_set(Steadying)
-                    .in_set(RequestSystems::Steady),
-                walk.chain_ignore_deferred()
-                    .before_ignore_deferred(RequestSystems::Announce)
-                    .in_set(Walking),
-            ),
-        );
+    app.configure_sets(
+        Stage(TilePathSystems::Follow),
+        RequestSystems::Announce.in_set(Walking),
+    )
+    .add_systems(
+        Stage(TilePathSystems::Invalidate),
+        steady
+            .chain()
+            .in_set(Steadying)
+            .in_set(RequestSystems::Steady),
+    )
+    .add_systems(
+        Stage(TilePathSystems::Follow),
+        walk.chain_ignore_deferred()
+            .before_ignore_deferred(RequestSystems::Announce)
+            .in_set(Walking),
+    );
 }

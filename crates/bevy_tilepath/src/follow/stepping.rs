@@ -1,13 +1,13 @@
 //! What a follower does between two strides.
 
 use bevy::prelude::*;
-use tilepath::{Corners, Goal, Request, Work};
+use tilepath::{Corners, Goal, Path, PathError, Progress, Request, Work};
 
 use super::pace::slowed;
 use super::stance::stride_toward;
 use super::walker::{Ground, WalkerItem};
 use crate::request::{
-    LinkReached, MapTile, PathStep, Stance, Stride, TileEntered, arrive, jump, replan,
+    LinkReached, MapTile, PathStep, Stance, Stride, TileEntered, arrive, jump, prepare_view, replan,
 };
 
 /// The most that a unit without a path searches for the way out of a wall.
@@ -239,14 +239,12 @@ impl WalkerItem<'_, '_> {
         if !self.footing.buried || !can_move || is_pending || self.cursor.is_some() {
             return Next::Stop;
         }
-        let start = here.at.place();
-        let request = Request::new(start, Goal::away_from([start], 1))
-            .with_profile(self.footing.profile.clone())
-            .with_max_work(ESCAPE_WORK)
-            .escaping_walls();
-        let escapes = self.state.is_none_or(|state| state.escapes_walls());
-        let way_out =
-            (escapes && !self.fits(here, ground)).then(|| ground.atlas.find_path(&request));
+        let escapes =
+            self.state.is_none_or(|state| state.escapes_walls()) && !self.fits(here, ground);
+        let way_out = match escapes.then(|| self.way_out(here, ground)) {
+            Some(None) => return Next::Stop,
+            way_out => way_out.flatten(),
+        };
         let Some(step) = way_out.and_then(|path| path.ok()?.step(1)) else {
             self.footing.buried = false;
             return Next::Stop;
@@ -260,5 +258,32 @@ impl WalkerItem<'_, '_> {
                 .queue(move |world: &mut World| replan(world, entity));
         }
         next
+    }
+
+    /// `None` if the unit has to wait for its turn, or for its view.
+    fn way_out(&self, here: Stance, ground: &mut Ground) -> Option<Result<Path, PathError>> {
+        let Ground {
+            atlas,
+            allowance,
+            search,
+            ..
+        } = ground;
+        let (start, profile) = (here.at.place(), &self.footing.profile);
+        // A unit that never had a request has no place in lockstep's order, so cannot take turns.
+        let has_turn = allowance.allows_escape() || allowance.is_lockstep() && self.state.is_none();
+        if !has_turn || prepare_view(atlas, allowance, here.at.map, profile) == Ok(false) {
+            return None;
+        }
+        let request = Request::new(start, Goal::away_from([start], 1))
+            .with_profile(profile.clone())
+            .with_max_work(ESCAPE_WORK)
+            .escaping_walls();
+        search.start(request);
+        let progress = search.run(atlas, &mut Work::unlimited());
+        allowance.spend_on_escape(search.work_done());
+        match progress {
+            Progress::Done(found) => Some(found),
+            Progress::Pending => None,
+        }
     }
 }

@@ -38,6 +38,8 @@ pub(super) struct Ground<'w, 's> {
     pub parents: Res<'w, ParentSpaces>,
     pub observed: Res<'w, Observed>,
     pub commands: Commands<'w, 's>,
+    /// For the way out of a wall.
+    pub search: Local<'s, tilepath::Search>,
 }
 
 impl WalkerItem<'_, '_> {

@@ -1,7 +1,6 @@
 //! Ways between distant cells, on one map or two.
 
 use bevy::ecs::entity::EntityHashSet;
-use bevy::platform::time::Instant;
 use bevy::prelude::*;
 use bevy_ecs_tilemap::prelude::*;
 use tilepath::{Cost, Link, Place};
@@ -12,7 +11,6 @@ use super::report::{blame, publish_error};
 use super::resolve::{NavMaps, Unresolved};
 use super::status::MapError;
 use super::terrain::Key;
-use crate::budget::Allowance;
 
 /// A teleporter, ladder or flight of stairs, which paths may take for as long as its entity exists.
 ///
@@ -149,10 +147,8 @@ pub(super) fn sync_links(
     maps: NavMaps,
     mut atlas: ResMut<NavAtlas>,
     mut known: Local<KnownLinks>,
-    mut allowance: ResMut<Allowance>,
     mut commands: Commands,
 ) {
-    let began = Instant::now();
     let maps_changed =
         std::mem::replace(&mut known.generation, maps.generation()) != maps.generation();
     let mut made_room = false;
@@ -179,5 +175,4 @@ pub(super) fn sync_links(
         };
         publish_error(entity, shown, error.as_ref(), &mut commands);
     }
-    allowance.spend_on_edits(began.elapsed());
 }

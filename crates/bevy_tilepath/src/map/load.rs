@@ -38,7 +38,7 @@ pub(super) struct Loader<'w, 's> {
     atlas: ResMut<'w, NavAtlas>,
 }
 
-/// It is exclusive so that the time taken by its commands counts against the budget.
+/// It is exclusive so that it can apply its commands between two looks at the clock.
 pub(super) fn load_maps(world: &mut World, state: &mut SystemState<Loader<'static, 'static>>) {
     let _span = info_span!("load_maps").entered();
     let start = Instant::now();
@@ -47,8 +47,13 @@ pub(super) fn load_maps(world: &mut World, state: &mut SystemState<Loader<'stati
     let at_once = allowance.is_lockstep();
     let mut maps = world.resource::<Registry>().maps.values();
     let shared_with_searches = maps.any(|entry| entry.status == MapStatus::Ready);
-    let time = allowance.time_left() / if shared_with_searches { 2 } else { 1 };
-    let least_work = (time.as_micros() * LEAST_WORK_PER_MICRO).max(SLICE.into());
+    let time = if shared_with_searches {
+        allowance.time_available()
+    } else {
+        allowance.time_left()
+    };
+    let least_work =
+        (allowance.time_granted().as_micros() * LEAST_WORK_PER_MICRO).max(SLICE.into());
 
     let mut work_done = 0;
     while let Ok(mut loader) = state.get_mut(world) {
@@ -63,9 +68,6 @@ pub(super) fn load_maps(world: &mut World, state: &mut SystemState<Loader<'stati
             break;
         }
     }
-    world
-        .resource_mut::<Allowance>()
-        .spend_time(start.elapsed());
 }
 
 impl Loader<'_, '_> {
@@ -148,9 +150,7 @@ pub(super) fn apply_edits(
     mut ledger: ResMut<Ledger>,
     mut registry: ResMut<Registry>,
     mut atlas: ResMut<NavAtlas>,
-    mut allowance: ResMut<Allowance>,
 ) {
-    let start = Instant::now();
     let mut edited = std::mem::take(&mut ledger.edited);
     edited.sort_unstable_by_key(|&(layer, cell)| (layer, cell.y, cell.x));
     edited.dedup();
@@ -178,5 +178,4 @@ pub(super) fn apply_edits(
             }
         }
     }
-    allowance.spend_on_edits(start.elapsed());
 }

@@ -26,7 +26,6 @@ mod terrain;
 mod ticks;
 mod transforms;
 
-use bevy::ecs::schedule::InternedScheduleLabel;
 use bevy::prelude::*;
 
 pub use geometry::MapGeometry;
@@ -51,13 +50,13 @@ pub(crate) use {
 };
 
 use crate::budget::{self, Allowance, FrameBudget};
-use crate::sets::TilePathSystems;
+use crate::stages::{Stage, TilePathSystems};
 
 /// The part of [`TilePathSystems::Sync`] that reads the components. The editors write them first.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct MapSync;
 
-pub(crate) fn register(app: &mut App, schedule: InternedScheduleLabel) {
+pub(crate) fn register(app: &mut App) {
     app.register_type::<FrameBudget>()
         .register_type::<CollisionLayer>()
         .register_type::<NavMap>()
@@ -73,11 +72,9 @@ pub(crate) fn register(app: &mut App, schedule: InternedScheduleLabel) {
         .init_resource::<registry::Registry>()
         .init_resource::<ledger::Ledger>()
         .add_systems(First, budget::start_frame.before(TilePathSystems::Sync))
-        .configure_sets(schedule, MapSync.in_set(TilePathSystems::Sync))
         .add_systems(
-            schedule,
+            Stage(TilePathSystems::Sync),
             (
-                budget::start_tick,
                 survey::survey,
                 scan::read_changed_tiles,
                 load::load_maps.run_if(load::any_map_is_being_read),

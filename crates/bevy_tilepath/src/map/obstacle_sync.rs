@@ -1,7 +1,6 @@
 //! Keeps the atlas's fixtures in step with the obstacle entities.
 
 use bevy::ecs::entity::EntityHashMap;
-use bevy::platform::time::Instant;
 use bevy::prelude::*;
 use bevy_ecs_tilemap::prelude::*;
 use tilepath::{Cell, Fixture, Place};
@@ -13,7 +12,6 @@ use super::report::{blame, publish_error};
 use super::resolve::{NavMaps, Unresolved};
 use super::status::MapError;
 use super::transforms::WorldTransforms;
-use crate::budget::Allowance;
 
 /// All that says where an obstacle is, apart from its own component and the maps.
 #[derive(Clone, Copy, PartialEq)]
@@ -61,10 +59,8 @@ pub(super) fn sync_obstacles(
     maps: NavMaps,
     mut atlas: ResMut<NavAtlas>,
     mut placed: Local<Placed>,
-    mut allowance: ResMut<Allowance>,
     mut commands: Commands,
 ) {
-    let began = Instant::now();
     let maps_changed =
         std::mem::replace(&mut placed.placement, maps.placement()) != maps.placement();
     let mut lifted = Vec::new();
@@ -105,7 +101,6 @@ pub(super) fn sync_obstacles(
     for (place, fixture) in lifted.iter().flat_map(|stamp| stamp.marks(&maps)) {
         let _ = atlas.remove_fixture(place, fixture);
     }
-    allowance.spend_on_edits(began.elapsed());
 }
 
 /// `Err(None)` for an obstacle that is sound but on no ready map.

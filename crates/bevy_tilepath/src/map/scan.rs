@@ -2,7 +2,6 @@
 //! ticks sees writes in place.
 
 use bevy::ecs::entity_disabling::Disabled;
-use bevy::platform::time::Instant;
 use bevy::prelude::*;
 use bevy_ecs_tilemap::prelude::*;
 
@@ -10,7 +9,6 @@ use super::layer::Rule;
 use super::ledger::{Ledger, TileReader, Unwatched};
 use super::terrain::Terrain;
 use super::ticks::{TickColumn, changed_rows};
-use crate::budget::Allowance;
 use crate::compat::{OnAdd, OnDiscard, OnInsert, OnRemove};
 
 pub(super) fn observe(app: &mut App) {
@@ -64,9 +62,7 @@ pub(super) fn read_changed_tiles(
     >,
     mut reader: TileReader,
     mut ledger: ResMut<Ledger>,
-    mut allowance: ResMut<Allowance>,
 ) {
-    let began = Instant::now();
     let mut suspects = std::mem::take(&mut ledger.suspects);
     let scanned = || ledger.layers().filter(|layer| layer.needs_scan());
     if scanned().next().is_some() {
@@ -116,5 +112,4 @@ pub(super) fn read_changed_tiles(
     for index in suspects {
         reader.read(index, &mut ledger);
     }
-    allowance.spend_on_edits(began.elapsed());
 }

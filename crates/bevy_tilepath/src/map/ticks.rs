@@ -1,13 +1,14 @@
 //! Finds the few changed rows of large tables, about as fast as their ticks can be read.
 
 use bevy::ecs::change_detection::{ContiguousRef, Tick};
-use bevy::tasks::{ComputeTaskPool, ParallelSlice};
 
 /// The ticks that are tested together, without a branch, so that the test is vectorised.
 const BLOCK: usize = 1024;
 
-/// The ticks of one task. With fewer than two tasks' worth, waking a thread costs more than it saves.
-const TASK: usize = 256 * BLOCK;
+/// The blocks that are read side by side. Each is a page of memory, and the processor fetches ahead
+/// in several pages at once, but never from one into the next.
+const STREAMS: usize = 4;
+const LANES: usize = 16;
 
 /// The change ticks of some rows of one component in one table.
 #[derive(Clone, Copy)]
@@ -47,6 +48,22 @@ impl<'a> TickColumn<'a> {
         self.this_run.wrapping_sub(tick.get()) < self.period()
     }
 
+    /// A quicker test than `has_changed` for `STREAMS` whole blocks. It may say yes wrongly.
+    fn may_have_changed(&self) -> bool {
+        let Ok(blocks) = <&[[Tick; BLOCK]; STREAMS]>::try_from(self.ticks.as_chunks().0) else {
+            return true;
+        };
+        let mut ages = [self.period(); LANES];
+        for start in (0..BLOCK / LANES).map(|line| line * LANES) {
+            for block in blocks {
+                for lane in 0..LANES {
+                    ages[lane] |= self.last_run.wrapping_sub(block[start + lane].get());
+                }
+            }
+        }
+        ages.into_iter().fold(0, |bits, age| bits | age) >> 31 == 1
+    }
+
     fn has_changed(&self) -> bool {
         let ticks = || self.ticks.iter();
         // The top bit alone is the quicker test, but a tick half the counter's range old sets it too.
@@ -58,24 +75,16 @@ impl<'a> TickColumn<'a> {
 }
 
 /// The table and row of each tick that is newer than the system's last run.
-pub(super) fn changed_rows(columns: &[TickColumn]) -> impl Iterator<Item = (usize, usize)> + use<> {
-    let ticks: usize = columns.iter().map(|column| column.ticks.len()).sum();
-    let found = match ComputeTaskPool::try_get().filter(|_| ticks >= 2 * TASK) {
-        Some(pool) => {
-            let tasks: Vec<_> = columns
-                .iter()
-                .flat_map(|column| column.pieces(TASK))
-                .collect();
-            tasks.par_chunk_map(pool, 1, |_, columns| search(columns))
-        }
-        None => vec![search(columns)],
-    };
-    found.into_iter().flatten()
-}
-
-fn search(columns: &[TickColumn]) -> Vec<(usize, usize)> {
+///
+/// It keeps to one thread, since waiting for a task pool means running the game's tasks meanwhile.
+pub(super) fn changed_rows(columns: &[TickColumn]) -> Vec<(usize, usize)> {
     let mut found = Vec::new();
-    let blocks = columns.iter().flat_map(|column| column.pieces(BLOCK));
+    let groups = columns
+        .iter()
+        .flat_map(|column| column.pieces(STREAMS * BLOCK));
+    let blocks = groups
+        .filter(TickColumn::may_have_changed)
+        .flat_map(|group| group.pieces(BLOCK));
     for block in blocks.filter(TickColumn::has_changed) {
         let rows = (block.first_row..).zip(block.ticks);
         let changed = rows.filter(|(_, tick)| block.is_new(tick));
@@ -87,19 +96,17 @@ fn search(columns: &[TickColumn]) -> Vec<(usize, usize)> {
 #[cfg(test)]
 mod tests {
     use bevy::ecs::change_detection::MAX_CHANGE_AGE;
-    use bevy::tasks::TaskPool;
 
     use super::*;
 
     #[test]
     fn rows_are_changed_when_bevy_says_so_at_any_age_and_across_the_counters_wrap() {
-        ComputeTaskPool::get_or_init(TaskPool::new);
         let mut rng = fastrand::Rng::with_seed(4);
         for (rows, this_run, period) in [
             (5000, 1000, 10),
             (5000, 3, 10),
             (5000, 7, 3 << 30),
-            (2 * TASK + 9, u32::MAX, 1),
+            (9 * BLOCK + 9, u32::MAX, 1),
         ] {
             let aged = |age: u32| Tick::new(this_run.wrapping_sub(age));
             let mut ticks = vec![aged(period); rows];
@@ -116,7 +123,7 @@ mod tests {
             };
             let expected = (0..rows).filter(|&row| ticks[row].is_newer_than(aged(period), aged(0)));
             let expected: Vec<_> = expected.map(|row| (2, row)).collect();
-            assert_eq!(changed_rows(&[column]).collect::<Vec<_>>(), expected);
+            assert_eq!(changed_rows(&[column]), expected);
         }
     }
 }

@@ -1,13 +1,12 @@
 //! Checks the paths that an edit may have blocked, and those that were loaded.
 
-use bevy::platform::time::Instant;
 use bevy::prelude::*;
 
 use super::cursor::PathCursor;
 use super::ledger::Ledger;
 use super::state::queue_in_serial_order;
 use super::transition::invalidate;
-use super::views::{insist_on_view, prepare_view};
+use super::views::prepare_view;
 use crate::budget::Allowance;
 use crate::map::{NavAtlas, NavMaps, Unresolved};
 
@@ -23,7 +22,6 @@ pub(super) fn audit_paths(
         return;
     }
     let _span = info_span!("tilepath audit").entered();
-    let (began, time_left) = (Instant::now(), allowance.time_left());
     let mut suspects = core::mem::take(&mut ledger.suspects);
     suspects.sort_unstable();
     suspects.dedup();
@@ -40,13 +38,7 @@ pub(super) fn audit_paths(
         let verdict = if loading(here) || loading(path.end().map) {
             None
         } else {
-            let is_first_to_wait = ledger.suspects.is_empty();
-            let prepare = if is_first_to_wait {
-                insist_on_view
-            } else {
-                prepare_view
-            };
-            match prepare(&mut atlas, &mut allowance, here, path.profile()) {
+            match prepare_view(&mut atlas, &mut allowance, here, path.profile()) {
                 Ok(ready) => ready.then(|| path.is_walkable(&atlas, reached)),
                 Err(_) => Some(false),
             }
@@ -60,8 +52,6 @@ pub(super) fn audit_paths(
             cursor.unverified = verdict.is_none();
         }
     }
-    let charged = time_left.saturating_sub(allowance.time_left());
-    allowance.spend_on_edits(began.elapsed().saturating_sub(charged));
     queue_in_serial_order(&mut commands, blocked, |world, entity, ()| {
         invalidate(world, entity)
     });

@@ -1,6 +1,5 @@
 //! What has changed on the maps since the last run.
 
-use bevy::platform::time::Instant;
 use bevy::prelude::*;
 use bevy_ecs_tilemap::prelude::TilePos;
 use tilepath::{Change, Revision};
@@ -60,7 +59,7 @@ impl Edits {
 pub(super) fn read_edits(
     atlas: Res<NavAtlas>,
     maps: NavMaps,
-    mut allowance: ResMut<Allowance>,
+    allowance: Res<Allowance>,
     mut edits: ResMut<Edits>,
     mut version: ResMut<MapsVersion>,
     mut ledger: ResMut<Ledger>,
@@ -70,10 +69,9 @@ pub(super) fn read_edits(
         *edits = Edits::default();
     }
     edits.seen = now;
-    if seen == now && version.is_hashed() == allowance.is_lockstep() {
+    if seen == now && !version.is_changed() {
         return;
     }
-    let began = Instant::now();
     let changes = || atlas.changes_since(seen?.0);
     edits.any = true;
     match changes() {
@@ -82,10 +80,7 @@ pub(super) fn read_edits(
     }
     ledger.suspect(changes());
     ledger.hopefuls_stale = true;
-    if allowance.is_lockstep() {
-        version.rehash(&atlas, changes());
-    } else {
-        version.count_change();
-    }
-    allowance.spend_on_edits(began.elapsed());
+    // A loaded lockstep game sees all its maps appear, which is no change to it.
+    let has_new_maps = seen.map(|it| it.1) != Some(maps.generation()) && !allowance.is_lockstep();
+    version.update(&atlas, has_new_maps);
 }

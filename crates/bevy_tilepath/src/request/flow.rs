@@ -3,18 +3,18 @@
 use std::sync::Arc;
 
 use bevy::ecs::entity::EntityHashMap;
-use bevy::platform::time::Instant;
 use bevy::prelude::*;
-use tilepath::{Atlas, Profile, Work};
+use tilepath::{Atlas, Profile};
 
-use super::deadline::{SLICE, after};
 use super::error::PathError;
 use super::flow_field::FlowField;
 use super::ledger::Ledger;
 use super::locate::Locator;
 use super::location::MapTile;
-use crate::budget::Allowance;
-use crate::map::{self, NavAtlas};
+use super::views::prepare_view;
+use crate::background::{Background, Sliced, Task};
+use crate::budget::{Allowance, SLICE};
+use crate::map::NavAtlas;
 
 /// What a field leads to, and for whom.
 #[derive(Clone, PartialEq)]
@@ -25,8 +25,34 @@ pub(super) struct Aim {
 
 struct Field {
     aim: Aim,
-    costs: tilepath::FlowField,
+    costs: Costs,
     is_current: bool,
+}
+
+enum Costs {
+    Here(Box<tilepath::FlowField>),
+    /// They did not catch up within the budget.
+    Away(Arc<Task<FieldTask>>),
+}
+
+/// A field that catches up with one version of the maps.
+struct FieldTask(Option<(Box<tilepath::FlowField>, Atlas)>);
+
+impl Sliced for FieldTask {
+    fn slice(&mut self) -> (u64, bool) {
+        // An error comes up again when the field is back.
+        let update = |(costs, snapshot): &mut (Box<tilepath::FlowField>, Atlas)| {
+            costs.update(snapshot, &mut { SLICE })
+        };
+        (SLICE.0, self.0.as_mut().map(update) != Some(Ok(false)))
+    }
+}
+
+/// What fields are built with.
+struct Means<'a> {
+    atlas: &'a mut Atlas,
+    allowance: &'a mut Allowance,
+    background: &'a mut Background,
 }
 
 /// A field that can be used, and its successor for goals that have moved.
@@ -48,7 +74,7 @@ impl FlowFields {
     #[cfg(feature = "debug")]
     pub fn iter(&self) -> impl Iterator<Item = (Entity, &tilepath::FlowField)> {
         let slots = self.slots.iter();
-        slots.filter_map(|(&entity, slot)| Some((entity, &slot.in_use.as_ref()?.costs)))
+        slots.filter_map(|(&entity, slot)| Some((entity, slot.in_use.as_ref()?.costs()?)))
     }
 
     pub(super) fn aim(&self, target: Entity) -> Result<&Aim, PathError> {
@@ -65,7 +91,7 @@ impl FlowFields {
     /// The field, unless it is still catching up with the maps.
     pub(super) fn current(&self, entity: Entity) -> Option<&tilepath::FlowField> {
         let field = self.slots.get(&entity)?.in_use.as_ref()?;
-        field.is_current.then_some(&field.costs)
+        field.costs().filter(|_| field.is_current)
     }
 }
 
@@ -73,44 +99,70 @@ impl Field {
     fn new(aim: Aim) -> Self {
         let goals = aim.tiles.iter().map(|tile| tile.place());
         Self {
-            costs: tilepath::FlowField::new(goals, aim.profile.clone()),
+            costs: Costs::Here(Box::new(tilepath::FlowField::new(
+                goals,
+                aim.profile.clone(),
+            ))),
             aim,
             is_current: false,
         }
     }
 
-    /// Works on the field until it is current or the deadline has passed.
-    fn update(&mut self, atlas: &mut Atlas, deadline: Option<Instant>) -> Result<(), PathError> {
-        let mut maps: Vec<_> = self.aim.tiles.iter().map(|tile| tile.map).collect();
-        maps.dedup();
-        loop {
-            let mut work = deadline.map_or(Work::unlimited(), |_| SLICE);
-            let mut prepared = true;
-            for &map in &maps {
-                let ready = atlas.prepare(map::map_id(map), &self.aim.profile, &mut work);
-                prepared &= ready.map_err(PathError::of_search)?;
-            }
-            self.is_current =
-                prepared && (self.costs.update(atlas, &mut work)).map_err(PathError::of_search)?;
-            if self.is_current || deadline.is_some_and(|deadline| Instant::now() >= deadline) {
-                return Ok(());
-            }
+    fn costs(&self) -> Option<&tilepath::FlowField> {
+        match &self.costs {
+            Costs::Here(costs) => Some(costs),
+            Costs::Away(_) => None,
         }
+    }
+
+    /// Works on the field within the budget, and leaves the rest to the background.
+    fn update(&mut self, means: &mut Means) -> Result<(), PathError> {
+        let Means {
+            atlas,
+            allowance,
+            background,
+        } = means;
+        self.is_current = false;
+        let mut is_prepared = true;
+        for tiles in self.aim.tiles.chunk_by(|a, b| a.map == b.map) {
+            is_prepared &= prepare_view(atlas, allowance, tiles[0].map, &self.aim.profile)?;
+        }
+        if let Costs::Away(task) = &self.costs
+            && (task.is_done() || allowance.is_lockstep() && task.ends_within(u64::MAX))
+        {
+            let back = task.job().0.take();
+            back.into_iter()
+                .for_each(|(costs, _)| self.costs = Costs::Here(costs));
+        }
+        let (Costs::Here(costs), true) = (&mut self.costs, is_prepared) else {
+            return Ok(());
+        };
+        let mut outcome = Ok(false);
+        allowance.run(|work| {
+            outcome = costs.update(atlas, work);
+            outcome != Ok(false)
+        });
+        self.is_current = outcome.map_err(PathError::of_search)?;
+        if !self.is_current {
+            let task = Task::new(FieldTask(None));
+            if let Costs::Here(costs) =
+                core::mem::replace(&mut self.costs, Costs::Away(task.clone()))
+            {
+                task.job().0 = Some((costs, atlas.snapshot()));
+            }
+            background.add_upkeep(&task, true);
+        }
+        Ok(())
     }
 }
 
 impl Slot {
     /// Returns whether the field's users should look at it again.
-    fn update(
-        &mut self,
-        aim: Aim,
-        atlas: &mut Atlas,
-        deadline: Option<Instant>,
-    ) -> Result<bool, PathError> {
+    fn update(&mut self, aim: Aim, means: &mut Means) -> Result<bool, PathError> {
         self.error = None;
         let in_use = self.in_use.get_or_insert_with(|| Field::new(aim.clone()));
         let was_current = in_use.is_current;
-        let outcome = in_use.update(atlas, deadline);
+        let outcome = in_use.update(means);
         let caught_up = in_use.is_current && !was_current;
         if in_use.aim == aim {
             self.next = None;
@@ -118,7 +170,7 @@ impl Slot {
         }
         // A successor is finished before the next is begun, or restless goals would never get one.
         let next = self.next.get_or_insert_with(|| Field::new(aim));
-        next.update(atlas, deadline)?;
+        next.update(means)?;
         let replaces = next.is_current || outcome.is_err();
         if replaces {
             self.in_use = self.next.take();
@@ -133,15 +185,18 @@ pub(super) fn update_flow_fields(
     mut fields: ResMut<FlowFields>,
     mut atlas: ResMut<NavAtlas>,
     mut allowance: ResMut<Allowance>,
+    mut background: ResMut<Background>,
     mut ledger: ResMut<Ledger>,
 ) {
     if wanted.is_empty() && fields.slots.is_empty() {
         return;
     }
     let _span = info_span!("tilepath flow fields").entered();
-    let began = Instant::now();
-    // In lockstep a field is always current, so that it needs no saving.
-    let deadline = (!allowance.is_lockstep()).then(|| after(began, allowance.time_left() / 2));
+    let mut means = Means {
+        atlas: &mut atlas,
+        allowance: &mut allowance,
+        background: &mut background,
+    };
     let known = fields.slots.len();
     fields.slots.retain(|&entity, _| wanted.contains(entity));
     let mut changed = fields.slots.len() != known;
@@ -152,7 +207,7 @@ pub(super) fn update_flow_fields(
             .targets(goal, None, profile.size())
             .and_then(|targets| {
                 let (tiles, profile) = (targets.tiles, profile.clone());
-                slot.update(Aim { tiles, profile }, &mut atlas, deadline)
+                slot.update(Aim { tiles, profile }, &mut means)
             });
         changed |= outcome.unwrap_or_else(|error| {
             *slot = Slot {
@@ -164,5 +219,4 @@ pub(super) fn update_flow_fields(
     }
     fields.generation += u64::from(changed);
     ledger.hopefuls_stale |= changed;
-    allowance.spend_time(began.elapsed());
 }

@@ -5,7 +5,6 @@
 
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::world::DeferredWorld;
-use bevy::platform::time::Instant;
 use bevy::prelude::*;
 
 use super::cursor::PathCursor;
@@ -14,7 +13,6 @@ use super::path_request::PathRequest;
 use super::queue::{PathClock, Queue};
 use super::result::PathResult;
 use super::state::RequestState;
-use crate::budget::Allowance;
 use crate::compat::{OnAdd, OnDiscard, OnInsert, OnRemove};
 
 pub(super) fn register(app: &mut App) {
@@ -104,11 +102,9 @@ pub(super) fn admit(
     mut ledger: ResMut<Ledger>,
     mut queue: ResMut<Queue>,
     mut clock: ResMut<PathClock>,
-    mut allowance: ResMut<Allowance>,
     time: Option<Res<Time>>,
     mut commands: Commands,
 ) {
-    let began = Instant::now();
     clock.tick += 1;
     clock.elapsed += time.map(|time| time.delta()).unwrap_or_default();
     for entity in core::mem::take(&mut ledger.inbox) {
@@ -144,5 +140,4 @@ pub(super) fn admit(
         }
         queue.update(entity, &state);
     }
-    allowance.spend_time(began.elapsed());
 }

@@ -3,7 +3,6 @@
 mod ask;
 mod audit;
 mod cursor;
-mod deadline;
 mod edits;
 mod error;
 mod events;
@@ -34,7 +33,6 @@ mod version;
 mod views;
 mod vigil;
 
-use bevy::ecs::schedule::InternedScheduleLabel;
 use bevy::prelude::*;
 
 pub use self::cursor::PathCursor;
@@ -61,12 +59,11 @@ pub(crate) use self::{
     own_movement::{is_jump, jump},
     question::mapped_id,
     queue::PathClock,
-    serve::ThreadLimit,
     state::queue_in_serial_order,
     transition::{NewPaths, announce, arrive, fail, invalidate, replan},
     views::prepare_view,
 };
-use crate::sets::TilePathSystems;
+use crate::stages::{Stage, TilePathSystems};
 
 /// Where the systems of other modules fit among this one's.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -77,7 +74,7 @@ pub(crate) enum RequestSystems {
     Announce,
 }
 
-pub(crate) fn register(app: &mut App, schedule: InternedScheduleLabel) {
+pub(crate) fn register(app: &mut App) {
     app.init_resource::<Edits>()
         .init_resource::<FlowFields>()
         .init_resource::<ledger::Ledger>()
@@ -89,6 +86,7 @@ pub(crate) fn register(app: &mut App, schedule: InternedScheduleLabel) {
         .init_resource::<version::MapsVersion>()
         .register_type::<FlowField>()
         .register_type::<Footing>()
+        .register_type::<version::MapsVersion>()
         .register_type::<PathClock>()
         .register_type::<PathCursor>()
         .register_type::<PathRequest>()
@@ -96,7 +94,7 @@ pub(crate) fn register(app: &mut App, schedule: InternedScheduleLabel) {
         .register_type::<RequestState>()
         .register_type::<Steered>();
     lifecycle::register(app);
-    serve::register(app, schedule);
+    serve::register(app);
     let before_steadying = (lifecycle::admit, edits::read_edits).chain_ignore_deferred();
     let after_steadying = (
         own_movement::notice_strays,
@@ -106,20 +104,16 @@ pub(crate) fn register(app: &mut App, schedule: InternedScheduleLabel) {
         vigil::renew_hopefuls,
     )
         .chain_ignore_deferred();
-    app.configure_sets(
-        schedule,
-        RequestSystems::Steady.in_set(TilePathSystems::Invalidate),
+    app.add_systems(
+        Stage(TilePathSystems::Invalidate),
+        (
+            before_steadying.before_ignore_deferred(RequestSystems::Steady),
+            after_steadying.after_ignore_deferred(RequestSystems::Steady),
+        )
+            .chain_ignore_deferred(),
     )
     .add_systems(
-        schedule,
-        (
-            (
-                before_steadying.before_ignore_deferred(RequestSystems::Steady),
-                after_steadying.after_ignore_deferred(RequestSystems::Steady),
-            )
-                .chain_ignore_deferred()
-                .in_set(TilePathSystems::Invalidate),
-            own_movement::announce_progress.in_set(RequestSystems::Announce),
-        ),
+        Stage(TilePathSystems::Follow),
+        own_movement::announce_progress.in_set(RequestSystems::Announce),
     );
 }

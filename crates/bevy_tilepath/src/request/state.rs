@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use bevy::ecs::entity::{ComponentCloneCtx, MapEntities, SourceComponent};
 use bevy::prelude::*;
-use tilepath::Work;
 
 use super::location::MapTile;
 use super::order::{Order, map_shared};
@@ -32,7 +31,7 @@ pub struct RequestState {
     pub(super) edition: u64,
     pub(super) ticket: Option<Ticket>,
     pub(super) goal_index: usize,
-    /// The last question answered, or the one being answered in lockstep.
+    /// The last question answered.
     pub(super) question: Option<Arc<Question>>,
     pub(super) home: Option<Entity>,
     /// The last waypoint that the unit reached on an earlier path.
@@ -58,16 +57,12 @@ pub(super) struct Ticket {
     /// The tick on which it joined the queue.
     pub since: u64,
     pub waiting: Waiting,
-    pub progress: Option<SearchProgress>,
-}
-
-/// Enough of an unfinished lockstep search to replay it after a load.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(super) struct SearchProgress {
-    pub work_done: Work,
-    pub restarts: u32,
-    pub maps_version: u64,
+    /// How often its search was tried, did not end, and found no room to go on.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub tries: u8,
+    /// How often edits have spoilt its path before it could be delivered.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub times_spoilt: u8,
 }
 
 /// What a pending request is waiting for.
@@ -104,6 +99,12 @@ impl RequestState {
     pub fn goal_tiles(&self) -> &[MapTile] {
         let question = self.question.as_ref();
         question.map_or(&[], |question| &question.targets.tiles)
+    }
+
+    /// The [`PathStats::maps_version`](crate::PathStats::maps_version) that its latest search saw.
+    /// A path is the cheapest on that version.
+    pub fn maps_version(&self) -> u64 {
+        self.answered_for
     }
 
     /// The unit's place in an order that survives a save.
@@ -144,8 +145,10 @@ impl RequestState {
 
     pub(super) fn abandon_search(&mut self) {
         self.edition += 1;
+        // It has had its turn. A unit that changes its mind all the time would take them all.
+        self.ticket.take_if(|ticket| ticket.tries > 0);
         if let Some(ticket) = &mut self.ticket {
-            ticket.progress = None;
+            ticket.times_spoilt = 0;
         }
     }
 
@@ -153,7 +156,8 @@ impl RequestState {
         self.ticket.get_or_insert(Ticket {
             since: tick,
             waiting: Waiting::Turn,
-            progress: None,
+            tries: 0,
+            times_spoilt: 0,
         });
     }
 }

@@ -2,8 +2,9 @@
 
 use core::time::Duration;
 
-use bevy::platform::time::Instant;
 use bevy::prelude::*;
+
+use crate::stages::TilePathSystems;
 
 /// The plugin's load. The same figures are Bevy diagnostics, named on
 /// [`TilePathPlugin`](crate::TilePathPlugin).
@@ -12,15 +13,16 @@ pub struct PathStats {
     pub(super) pending: usize,
     pub(super) searches: u64,
     pub(super) memory: usize,
-    pub(super) this_frame: Totals,
+    pub(super) longest_wait: u64,
+    pub(super) maps_version: u64,
+    this_frame: Totals,
     last_frame: Totals,
-    run_began: Option<Instant>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Totals {
-    pub searches: u32,
-    pub search_time: Duration,
+struct Totals {
+    searches: u32,
+    search_time: Duration,
     time: Duration,
 }
 
@@ -30,13 +32,22 @@ impl PathStats {
         self.pending
     }
 
+    /// For how many runs of the plugin's schedule the oldest request in the queue has been waiting.
+    pub fn longest_wait(&self) -> u64 {
+        self.longest_wait
+    }
+
+    /// A number that grows in each run in which a map or a link has changed.
+    pub fn maps_version(&self) -> u64 {
+        self.maps_version
+    }
+
     /// Requests answered since the app started.
     pub fn searches(&self) -> u64 {
         self.searches
     }
 
-    /// The last frame's time from before the plugin's first system to after its last, which
-    /// includes any of the game's systems that ran in between.
+    /// The time that the plugin's stages took in the last frame, with the observers that they ran.
     pub fn frame_time(&self) -> Duration {
         self.last_frame.time
     }
@@ -51,13 +62,11 @@ impl PathStats {
         self.memory
     }
 
-    pub(crate) fn begin_run(mut stats: ResMut<Self>) {
-        stats.run_began = Some(Instant::now());
-    }
-
-    pub(crate) fn end_run(mut stats: ResMut<Self>) {
-        let time = stats.run_began.take().map(|began| began.elapsed());
-        stats.this_frame.time += time.unwrap_or_default();
+    pub(crate) fn count_time(&mut self, stage: TilePathSystems, time: Duration) {
+        self.this_frame.time += time;
+        if stage == TilePathSystems::Search {
+            self.this_frame.search_time += time;
+        }
     }
 
     /// Returns the number of requests answered in the frame.

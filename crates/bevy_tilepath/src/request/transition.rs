@@ -4,7 +4,6 @@
 
 use std::sync::Arc;
 
-use bevy::platform::time::Instant;
 use bevy::prelude::*;
 
 use super::cursor::PathCursor;
@@ -18,7 +17,6 @@ use super::queue::{PathClock, requeue};
 use super::result::PathResult;
 use super::state::RequestState;
 use super::version::MapsVersion;
-use crate::budget::Allowance;
 
 /// The followers that have been given a path in this run of the schedule.
 #[derive(Resource, Default)]
@@ -38,13 +36,9 @@ pub(crate) fn replan(world: &mut World, entity: Entity) {
 
 /// Withdraws the result, and any search under way, and asks for another.
 pub(crate) fn invalidate(world: &mut World, entity: Entity) {
-    let began = Instant::now();
     if withdraw(world, entity) && world.get_entity(entity).is_ok() {
         announce(world, PathInvalidated { entity });
     }
-    world
-        .resource_mut::<Allowance>()
-        .spend_on_edits(began.elapsed());
 }
 
 /// Makes the request pending, and returns whether it had a path.
@@ -128,17 +122,16 @@ pub(crate) fn arrive(world: &mut World, entity: Entity, partial: bool) {
 /// Fails a request that has a path, for a reason that the search knows nothing of.
 pub(crate) fn fail(world: &mut World, entity: Entity, error: PathError) {
     if world.get::<PathCursor>(entity).is_some() {
-        deliver(world, entity, None, Err(error), false);
+        deliver(world, entity, None, Err(error));
     }
 }
 
-/// Gives the entity its answer, whose path the ledger may already be watching.
+/// Gives the entity its answer.
 pub(super) fn deliver(
     world: &mut World,
     entity: Entity,
     question: Option<Arc<Question>>,
     answer: Result<TilePath, PathError>,
-    is_watched: bool,
 ) {
     let now = world.resource::<PathClock>().elapsed;
     let version = world.resource::<MapsVersion>().get();
@@ -178,9 +171,7 @@ pub(super) fn deliver(
     }
     let result = PathResult(answer);
     Ledger::with_atlas(world, |ledger, atlas| {
-        if !is_watched {
-            ledger.unwatch(entity);
-        }
+        ledger.unwatch(entity);
         ledger.unfile(entity);
         ledger.file(entity, &order, goal, &result);
         if let Ok(path) = result.path() {

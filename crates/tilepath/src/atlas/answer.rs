@@ -83,9 +83,7 @@ impl Atlas {
                 .into_iter()
                 .flat_map(|sheet| &mut sheet.compiled);
             for compiled in views.filter(|it| it.view.profile() == &request.profile) {
-                compiled
-                    .regions
-                    .refresh(&compiled.view, &mut Work::unlimited());
+                compiled.refresh_regions(&mut Work::unlimited());
             }
         }
         self.scratch.start(request);
@@ -94,8 +92,8 @@ impl Atlas {
 }
 
 impl Search {
-    /// Searches until it has the answer or `work` is spent. The first slice with one unit of work
-    /// sets it up, and each further one expands one node.
+    /// Searches until it has the answer or `work` is spent. With one unit of work, the first slice sets
+    /// it up and each further one expands one node; a large set-up takes several slices.
     ///
     /// The request's profile must be [prepared](Atlas::prepare), and `atlas` the same for every
     /// slice. Any number of searches can share it, on any threads.

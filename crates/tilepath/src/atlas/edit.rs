@@ -1,5 +1,7 @@
 //! Changing an atlas.
 
+use std::sync::Arc;
+
 use super::maps::Atlas;
 use crate::cost::Weight;
 use crate::map::{Fixture, Grid, Link, LinkId, MapError, MapId, Place, Terrain};
@@ -18,9 +20,9 @@ impl From<Grid> for Atlas {
 impl Atlas {
     /// Adds a map, or replaces the one of that name.
     pub fn insert_map(&mut self, map: MapId, grid: Grid) {
-        let now = self.store.journal.record(Change::Map(map));
+        let now = self.store.record(Change::Map(map));
         let sheet = Sheet {
-            grid,
+            grid: Arc::new(grid),
             compiled: Vec::new(),
             created: now,
             edited: now,
@@ -34,9 +36,9 @@ impl Atlas {
     pub fn remove_map(&mut self, map: MapId) -> Option<Grid> {
         let sheet = self.store.sheets.remove(&map)?;
         self.scratch = Search::default();
-        self.store.journal.record(Change::Map(map));
+        self.store.record(Change::Map(map));
         self.store.forget_groups();
-        Some(sheet.grid)
+        Some(Arc::unwrap_or_clone(sheet.grid))
     }
 
     /// Sets the terrain at `place`, and says whether that changed it.
@@ -102,9 +104,9 @@ impl Atlas {
             .weight(terrain)
             .is_some_and(|before| before != weight)
         {
-            sheet.grid.set_weight(terrain, weight);
+            Arc::make_mut(&mut sheet.grid).set_weight(terrain, weight);
             sheet.compiled.clear();
-            sheet.edited = self.store.journal.record(Change::Map(map));
+            sheet.edited = Arc::make_mut(&mut self.store.journal).record(Change::Map(map));
         }
         Ok(())
     }
@@ -116,7 +118,7 @@ impl Atlas {
     pub fn insert_link(&mut self, id: LinkId, link: Link) -> Result<(), MapError> {
         if self.link(id) != Some(&link) {
             self.remove_link(id);
-            self.store.links.insert(id, link)?;
+            Arc::make_mut(&mut self.store.links).insert(id, link)?;
             self.relink(id, link);
         }
         Ok(())
@@ -124,8 +126,8 @@ impl Atlas {
 
     /// Takes a link out.
     pub fn remove_link(&mut self, id: LinkId) -> Option<Link> {
-        self.store
-            .links
+        self.link(id)?;
+        Arc::make_mut(&mut self.store.links)
             .remove(id)
             .inspect(|&link| self.relink(id, link))
     }
@@ -141,16 +143,16 @@ impl Atlas {
             .sheets
             .get_mut(&map)
             .ok_or(MapError::NoSuchMap { map })?;
-        let is_changed = edit(&mut sheet.grid)?;
+        let is_changed = edit(Arc::make_mut(&mut sheet.grid))?;
         if is_changed {
-            let now = self.store.journal.record(Change::Cell(place));
+            let now = self.store.record(Change::Cell(place));
             self.patch_views(place, now, false);
         }
         Ok(is_changed)
     }
 
     fn relink(&mut self, id: LinkId, link: Link) {
-        let now = self.store.journal.record(Change::Link(id, link));
+        let now = self.store.record(Change::Link(id, link));
         self.patch_views(link.entrance(), now, true);
         self.patch_views(link.exit(), now, true);
         if link.entrance().map != link.exit().map {
@@ -161,13 +163,9 @@ impl Atlas {
     fn patch_views(&mut self, place: Place, now: Revision, has_new_links: bool) {
         if let Some(sheet) = self.store.sheets.get_mut(&place.map) {
             sheet.edited = now;
-            let is_link_end = |cell| !self.store.links.at(Place::new(place.map, cell)).is_empty();
+            let links = has_new_links.then_some(&*self.store.links);
             for compiled in &mut sheet.compiled {
-                compiled.patch(
-                    &sheet.grid,
-                    place.cell,
-                    has_new_links.then_some(&is_link_end),
-                );
+                compiled.patch(&sheet.grid, place, links);
             }
         }
     }

@@ -3,7 +3,7 @@
 use crate::map::{Grid, Link, LinkId, MapId, Place};
 use crate::profile::{Profile, View};
 use crate::search::Search;
-use crate::store::{Change, Compiled, Revision, Store};
+use crate::store::{Change, Compiled, Revision, Store, Version};
 
 /// Enough for the landmarks of sixteen 512×512 views.
 const DEFAULT_INDEX_MEMORY: usize = 272 << 20;
@@ -29,9 +29,26 @@ impl Default for Atlas {
 }
 
 impl Atlas {
+    /// The atlas as it is now, for work on another thread or in later frames.
+    ///
+    /// It copies no cells: the two share each page of memory until one of them edits it.
+    #[must_use]
+    pub fn snapshot(&self) -> Self {
+        Self {
+            store: self.store.snapshot(),
+            scratch: Search::default(),
+            index_memory: self.index_memory,
+        }
+    }
+
+    /// What the maps and links hold. Unlike a [`Revision`], it compares across a save.
+    pub fn version(&self) -> Version {
+        Version::of(&self.store)
+    }
+
     /// The grid of `map`.
     pub fn grid(&self, map: MapId) -> Option<&Grid> {
-        self.store.sheets.get(&map).map(|sheet| &sheet.grid)
+        self.store.sheets.get(&map).map(|sheet| &*sheet.grid)
     }
 
     /// The names of all maps, in order.
@@ -61,10 +78,14 @@ impl Atlas {
     pub fn region(&self, place: impl Into<Place>, profile: &Profile) -> Option<u32> {
         let place = place.into();
         let compiled = self.store.compiled(place.map, profile).ok()?;
-        let index = compiled.view.open_index(place.cell)?;
+        compiled.view.open_index(place.cell)?;
+        let slot = compiled
+            .view
+            .layout
+            .slot(compiled.view.topology().point(place.cell));
         compiled
             .regions
-            .of(place.cell, index)
+            .of(place.cell, slot)
             .filter(|_| compiled.regions.is_current())
     }
 

@@ -2,8 +2,12 @@
 
 mod answer;
 mod edit;
+mod indexer;
 mod maps;
 mod steps;
 mod upkeep;
+mod view_job;
 
+pub use indexer::{IndexJob, Indexer};
 pub use maps::Atlas;
+pub use view_job::ViewJob;

@@ -4,9 +4,9 @@ use super::maps::Atlas;
 use crate::index::Landmarks;
 use crate::map::MapId;
 use crate::profile::Profile;
-use crate::route::PathError;
+use crate::route::{PathError, check_size};
 use crate::search::Search;
-use crate::store::{Compiled, Ledger};
+use crate::store::Compiled;
 use crate::work::Work;
 
 impl Atlas {
@@ -21,31 +21,12 @@ impl Atlas {
         profile: &Profile,
         work: &mut Work,
     ) -> Result<bool, PathError> {
-        if !(1..=Profile::MAX_SIZE).contains(&profile.size()) {
-            return Err(PathError::BadProfile {
-                size: profile.size(),
-            });
-        }
+        check_size(profile)?;
         let mut is_ready = true;
         for &map in self.store.group(map)?.iter() {
-            let sheet = self
-                .store
-                .sheets
-                .get_mut(&map)
-                .ok_or(PathError::NoSuchMap { map })?;
-            let views = &mut sheet.compiled;
-            let position = views
-                .iter()
-                .position(|it| it.view.profile() == profile)
-                .unwrap_or(views.len());
-            if position == Profile::MAX_PER_MAP {
-                return Err(PathError::TooManyProfiles);
-            } else if position == views.len() {
-                let link_ends = self.store.links.ends_on(map).map(|(place, _)| place.cell);
-                views.push(Compiled::new(&sheet.grid, profile, link_ends));
-            }
-            views[position].is_used = true;
-            is_ready &= views[position].view.build(&sheet.grid, work);
+            let (compiled, grid) = self.store.compiled_mut(map, profile)?;
+            compiled.is_used = true;
+            is_ready &= compiled.build_view(grid, work);
         }
         Ok(is_ready)
     }
@@ -54,17 +35,15 @@ impl Atlas {
     ///
     /// Meanwhile searches stay exact, but one for an unreachable goal floods the map.
     pub fn refresh_regions(&mut self, work: &mut Work) -> bool {
-        self.store
-            .all_compiled()
-            .all(|it| it.regions.refresh(&it.view, work))
+        self.store.all_compiled().all(|it| it.refresh_regions(work))
     }
 
     /// Builds and mends landmarks until `work` is spent, and says whether nothing is left to do.
     ///
     /// A view gets no more of this work than its searches have cost. Landmarks can change which of
-    /// several equally cheap paths is found, so a lockstep game never calls this.
+    /// several equally cheap paths is found, so a lockstep game uses an [`Indexer`](crate::Indexer).
     pub fn build_indexes(&mut self, work: &mut Work) -> bool {
-        self.work_on_landmarks(|it, ledger| it.build_landmarks(ledger, work))
+        self.work_on_landmarks(|it, free_memory| it.build_landmarks(free_memory, work))
     }
 
     /// Builds every index of every prepared view now, as far as the memory cap allows.
@@ -103,19 +82,16 @@ impl Atlas {
     /// Runs `job` on each view until one says that it is not done.
     fn work_on_landmarks(
         &mut self,
-        mut job: impl FnMut(&mut Compiled, &mut Ledger) -> bool,
+        mut job: impl FnMut(&mut Compiled, &mut usize) -> bool,
     ) -> bool {
         let used = self
             .store
             .all_compiled()
             .map(|it| it.landmarks.heap_bytes())
             .sum();
-        let mut ledger = Ledger {
-            free_memory: self.index_memory.saturating_sub(used),
-            lanes_begun: 0,
-        };
-        let is_done = self.store.all_compiled().all(|it| job(it, &mut ledger));
-        self.store.lanes_begun += ledger.lanes_begun;
-        is_done
+        let mut free_memory = self.index_memory.saturating_sub(used);
+        self.store
+            .all_compiled()
+            .all(|it| job(it, &mut free_memory))
     }
 }

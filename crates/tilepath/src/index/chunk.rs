@@ -2,6 +2,10 @@
 
 use crate::map::{Cell, Layout, Point, Topology};
 use crate::profile::View;
+use crate::shared::Pages;
+
+/// Each cell's patch within its chunk, by slot; 0 where closed.
+pub(super) type Labels = Pages<u16, 2048>;
 
 /// Cells along a chunk's side.
 const SIDE: u32 = 32;
@@ -73,43 +77,34 @@ impl Tiling {
         self,
         chunk: u32,
         view: &View,
-        labels: &mut [u16],
+        labels: &mut Labels,
         stack: &mut Vec<Point>,
     ) -> Labelling {
         let layout = &view.layout;
-        let points = || {
-            self.cells(chunk, layout)
-                .map(|cell| layout.topology.point(cell))
-        };
-        let mut before = [0; (SIDE * SIDE) as usize];
-        points().enumerate().for_each(|(nth, point)| {
-            before[nth] = std::mem::take(&mut labels[layout.index(point)]);
-        });
+        let position = |cell: Cell| (cell.y % SIDE * SIDE + cell.x % SIDE) as usize;
+        let mut fresh = [0; (SIDE * SIDE) as usize];
         let (mut count, mut is_renumbered) = (0, false);
-        points().enumerate().for_each(|(nth, seed)| {
-            if !view.spot(layout.index(seed)).is_open() {
-                return;
+        self.cells(chunk, layout).for_each(|cell| {
+            let seed = layout.topology.point(cell);
+            if fresh[position(cell)] == 0 && view.spot(layout.index(seed)).is_open() {
+                count += 1;
+                fresh[position(cell)] = count;
+                stack.push(seed);
             }
-            let known = labels[layout.index(seed)];
-            let label = if known == 0 { count + 1 } else { known };
-            is_renumbered |= before[nth] != 0 && before[nth] != label;
-            if known != 0 {
-                return;
-            }
-            count += 1;
-            labels[layout.index(seed)] = count;
-            stack.push(seed);
             while let Some(point) = stack.pop() {
                 let index = layout.index(point);
                 for way in view.spot(index).moves & view.sources(index) {
-                    let (next, label) =
-                        (point + way.step(), &mut labels[layout.beside(index, way)]);
-                    if *label == 0 && self.chunk_of(layout.topology.cell_on_map(next)) == chunk {
-                        *label = count;
+                    let next = point + way.step();
+                    let there = layout.topology.cell_on_map(next);
+                    if fresh[position(there)] == 0 && self.chunk_of(there) == chunk {
+                        fresh[position(there)] = count;
                         stack.push(next);
                     }
                 }
             }
+            let (before, label) = (labels[layout.slot(seed)], fresh[position(cell)]);
+            is_renumbered |= before != 0 && label != 0 && before != label;
+            labels.set(layout.slot(seed), label);
         });
         Labelling {
             patches: count,
@@ -118,7 +113,7 @@ impl Tiling {
     }
 
     /// Lists the steps that leave a patch of `chunk`.
-    pub fn find_joins(self, chunk: u32, view: &View, labels: &[u16], joins: &mut Vec<Join>) {
+    pub fn find_joins(self, chunk: u32, view: &View, labels: &Labels, joins: &mut Vec<Join>) {
         let layout = &view.layout;
         joins.clear();
         let depth = if layout.topology == Topology::Staggered {
@@ -131,15 +126,15 @@ impl Tiling {
             let point = layout.topology.point(cell);
             let index = layout.index(point);
             let spot = view.spot(index);
-            if is_inner(cell.x) && is_inner(cell.y) && !spot.is_uneven() {
+            if is_inner(cell.x) && is_inner(cell.y) && spot.is_two_way() {
                 return;
             }
             let sources = view.sources(index);
             for way in spot.moves {
                 let join = Join {
-                    label: labels[index],
+                    label: labels[layout.slot(point)],
                     other_chunk: self.chunk_of(layout.topology.cell_on_map(point + way.step())),
-                    other_label: labels[layout.beside(index, way)],
+                    other_label: labels[layout.slot(point + way.step())],
                     is_two_way: sources.has(way),
                 };
                 // The lower chunk alone records a two-way step.

@@ -67,9 +67,7 @@ impl Draft {
                 self.place_landmarks(view);
             }
         }
-        let index_of = |point| view.layout.index(point);
-        self.frontier
-            .spread(view, unit, &mut self.nearness, index_of, work);
+        self.frontier.spread(view, unit, &mut self.nearness, work);
         while self.copied_blocks < blocks && !work.is_spent() {
             self.copy_block(view, table);
             work.spend(BLOCK_WORK);
@@ -83,17 +81,17 @@ impl Draft {
         for (slot, cell) in layout.block(self.surveyed_blocks) {
             let point = layout.topology.point(cell);
             // The best sites are beside a wall or the map's edge.
-            if view.even_around(point) == Directions::ALL {
+            if view.spot(layout.index(point)).around == Directions::ALL {
                 continue;
             }
-            let Some(region) = regions.of(cell, layout.index(point)) else {
+            let Some(region) = regions.of(cell, slot) else {
                 continue;
             };
             if current.as_ref().is_none_or(|&(last, _)| last != region) {
                 current = Some((region, self.sites.entry(region).or_default()));
             }
             if let Some((_, site)) = &mut current {
-                let candidate = (remoteness(table.rows()[slot], self.lane), point);
+                let candidate = (remoteness(table[slot].0, self.lane), point);
                 if site.candidates == 0 || candidate > site.best {
                     site.best = candidate;
                 }
@@ -105,19 +103,23 @@ impl Draft {
 
     fn place_landmarks(&mut self, view: &View) {
         let sites = std::mem::take(&mut self.sites).into_values();
-        for Site { best, .. } in sites.filter(|site| site.candidates >= LEAST_CANDIDATES) {
-            let known = &mut self.nearness[view.layout.index(best.1)];
-            self.frontier.raise(known, best.1, i32::MAX);
+        let sites = sites.filter(|site| site.candidates >= LEAST_CANDIDATES);
+        let mut points: Vec<Point> = sites.map(|site| site.best.1).collect();
+        // How regions are numbered depends on the edits that led to them.
+        points.sort_unstable();
+        for point in points {
+            self.frontier
+                .raise(&mut self.nearness, &view.layout, point, i32::MAX);
         }
     }
 
     fn copy_block(&mut self, view: &View, table: &mut Table) {
-        let (layout, rows) = (&view.layout, table.rows_mut());
+        let layout = &view.layout;
         for (slot, cell) in layout.block(self.copied_blocks) {
             let nearness = self.nearness[layout.index(layout.topology.point(cell))];
-            // Writing only what differs leaves the pages under solid rock untouched.
-            if rows[slot][self.lane] != nearness {
-                rows[slot][self.lane] = nearness;
+            // Writing only what differs leaves the pages under solid rock shared.
+            if table[slot].0[self.lane] != nearness {
+                table[slot].0[self.lane] = nearness;
             }
         }
         self.copied_blocks += 1;

@@ -1,13 +1,48 @@
 //! Spreading nearness to a landmark from cell to cell: Dijkstra's algorithm, in slices.
 
+use super::lanes::Table;
 use crate::cost::{STRAIGHT, Weight};
-use crate::map::{Direction, Directions, Point};
+use crate::map::{Direction, Directions, Layout, Point};
 use crate::profile::View;
 use crate::queue::Queue;
 use crate::work::Work;
 
 /// The work of spreading from one cell.
 pub(super) const SPREAD_WORK: u64 = 1;
+
+/// Where one lane's nearness is kept.
+pub(super) trait Nearness {
+    fn get(&self, layout: &Layout, point: Point) -> i32;
+    fn set(&mut self, layout: &Layout, point: Point, nearness: i32);
+}
+
+/// By index.
+impl Nearness for Vec<i32> {
+    #[inline(always)]
+    fn get(&self, layout: &Layout, point: Point) -> i32 {
+        self[layout.index(point)]
+    }
+
+    #[inline(always)]
+    fn set(&mut self, layout: &Layout, point: Point, nearness: i32) {
+        self[layout.index(point)] = nearness;
+    }
+}
+
+/// One lane of a table.
+pub(super) struct InTable<'a>(pub &'a mut Table, pub usize);
+
+impl Nearness for InTable<'_> {
+    #[inline(always)]
+    fn get(&self, layout: &Layout, point: Point) -> i32 {
+        self.0[layout.slot(point)].0[self.1]
+    }
+
+    #[inline(always)]
+    fn set(&mut self, layout: &Layout, point: Point, nearness: i32) {
+        self.0[layout.slot(point)].0[self.1] = nearness;
+    }
+}
 
 /// The cells to spread from, nearest first.
 #[derive(Clone, Debug, Default)]
@@ -18,32 +53,36 @@ impl Frontier {
         self.0.is_empty()
     }
 
-    /// Raises the nearness `known` of `point`, if `nearness` is greater.
+    /// Raises the nearness of `point`, if `nearness` is greater.
     #[inline(always)]
-    pub fn raise(&mut self, known: &mut i32, point: Point, nearness: i32) {
-        if nearness > *known {
-            *known = nearness;
+    pub fn raise(
+        &mut self,
+        values: &mut impl Nearness,
+        layout: &Layout,
+        point: Point,
+        nearness: i32,
+    ) {
+        if nearness > values.get(layout, point) {
+            values.set(layout, point, nearness);
             // Cells less than a step apart in distance cannot better each other, so need no order.
             self.0.push(steps_away(nearness), (nearness, point));
         }
     }
 
     /// Spreads until no step changes nearness by more than it costs, or `work` is spent.
-    /// The nearness of a point is in `values`, at `position_of` it.
     pub fn spread(
         &mut self,
         view: &View,
         unit: Weight,
-        values: &mut [i32],
-        position_of: impl Fn(Point) -> usize,
+        values: &mut impl Nearness,
         work: &mut Work,
     ) {
         while !work.is_spent()
             && let Some((nearness, point)) = self.0.pop()
         {
-            if values[position_of(point)] == nearness {
+            if values.get(&view.layout, point) == nearness {
                 for (next, distance) in ties(view, unit, point) {
-                    self.raise(&mut values[position_of(next)], next, nearness - distance);
+                    self.raise(values, &view.layout, next, nearness - distance);
                 }
                 work.spend(SPREAD_WORK);
             }

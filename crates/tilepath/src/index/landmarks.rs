@@ -3,9 +3,11 @@
 //! A new wall leaves them valid. A new or cheaper step is mended by spreading from it, and a lane
 //! that is still being mended is not used, so searches stay exact throughout.
 
+use std::sync::Arc;
+
 use super::draft::{BLOCK_WORK, Draft};
-use super::frontier::{Frontier, SPREAD_WORK, ties};
-use super::lanes::{Bearings, LANES, Span, Table};
+use super::frontier::{Frontier, InTable, Nearness, SPREAD_WORK, ties};
+use super::lanes::{LANES, Row, Span, Table};
 use super::regions::Regions;
 use crate::cost::Weight;
 use crate::map::{BLOCK, Point};
@@ -13,7 +15,7 @@ use crate::profile::View;
 use crate::work::Work;
 
 /// The work that an edit may spend on each lane at once, which mends all but real shortcuts.
-const MEND_AT_ONCE: Work = Work(32 * MEND_WORK);
+const MEND_AT_ONCE: u64 = 32 * MEND_WORK;
 /// The work of mending one cell, which misses the cache where measuring it did not.
 const MEND_WORK: u64 = 3;
 /// Finer units would leave 31 bits too short for the walks on a large map.
@@ -29,10 +31,10 @@ struct Lane {
 /// Distances from a few remote cells, which bound the distance between any two (ALT).
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Landmarks {
-    table: Table,
+    table: Arc<Table>,
     /// Distances are lengths times multiples of this weight.
     unit: Weight,
-    /// Empty until there is a table.
+    /// Empty until there is a table, and in a [read-only copy](Self::read_only).
     lanes: Vec<Lane>,
     /// One bit for each lane that is placed and has no frontier.
     usable: u32,
@@ -43,7 +45,7 @@ pub(crate) struct Landmarks {
 impl Landmarks {
     /// The memory that the landmarks of `view` take.
     pub fn bytes_for(view: &View) -> usize {
-        Table::bytes_for(view.layout.slots)
+        view.layout.slots.saturating_mul(size_of::<Row>())
     }
 
     /// The work of measuring one lane.
@@ -52,24 +54,44 @@ impl Landmarks {
             + 2 * BLOCK_WORK * (view.layout.slots / BLOCK) as u64
     }
 
+    /// The work of measuring them all.
+    pub fn table_work(view: &View) -> u64 {
+        LANES as u64 * Self::lane_work(view)
+    }
+
+    /// A copy that shares the table and cannot be mended, so that an edit drops it.
+    pub fn read_only(&self) -> Self {
+        Self {
+            table: self.table.clone(),
+            unit: self.unit,
+            usable: self.usable,
+            ..Self::default()
+        }
+    }
+
+    pub fn is_read_only(&self) -> bool {
+        self.lanes.is_empty() && self.table.len() > 0
+    }
+
+    /// Whether no lane is being measured or mended.
+    pub fn is_finished(&self) -> bool {
+        self.draft.is_none() && self.lanes.iter().all(|lane| lane.frontier.is_empty())
+    }
+
     pub fn unit(&self) -> Weight {
         self.unit
     }
 
-    /// The bearings by slot; empty if no lane can be used.
+    /// `None` if no lane can be used.
     #[inline]
-    pub fn bearings(&self) -> &[Bearings] {
-        if self.usable == 0 {
-            &[]
-        } else {
-            self.table.rows()
-        }
+    pub fn table(&self) -> Option<&Table> {
+        (self.usable != 0).then_some(&self.table)
     }
 
     pub fn span(&self, slot: usize) -> Span {
-        self.bearings()
-            .get(slot)
-            .map_or(Span::EVERYTHING, |cell| Span::of(cell, self.usable))
+        self.table().map_or(Span::EVERYTHING, |table| {
+            Span::of(&table[slot].0, self.usable)
+        })
     }
 
     pub fn heap_bytes(&self) -> usize {
@@ -78,11 +100,13 @@ impl Landmarks {
 
     /// Takes in one edit, which gave the cells at `eased` new or cheaper steps.
     pub fn absorb(&mut self, view: &View, eased: impl Iterator<Item = Point>) {
+        if self.is_read_only() {
+            *self = Self::default();
+        }
         self.edits += 1;
         if self.lanes.is_empty() {
             return;
         }
-        let was_usable = self.usable;
         for point in eased {
             self.ease(view, point);
             if let Some(draft) = &mut self.draft {
@@ -95,8 +119,15 @@ impl Landmarks {
         if let Some(draft) = self.draft.take_if(is_outrun) {
             self.lanes[draft.lane] = Lane::default();
         }
-        for lane in (0..LANES).filter(|lane| was_usable >> lane & 1 == 1) {
-            self.mend(lane, view, &mut { MEND_AT_ONCE });
+        self.mend_briefly(view, 1);
+    }
+
+    /// Spends on each usable lane what so many edits may spend at once.
+    pub fn mend_briefly(&mut self, view: &View, edits: u64) {
+        for lane in 0..LANES {
+            if self.usable >> lane & 1 == 1 {
+                self.mend(lane, view, &mut Work(edits * MEND_AT_ONCE));
+            }
         }
     }
 
@@ -104,7 +135,8 @@ impl Landmarks {
     pub fn finish_lanes(&mut self, view: &View, regions: &Regions, work: &mut Work) -> bool {
         (0..self.lanes.len()).for_each(|lane| self.mend(lane, view, work));
         if let Some(mut draft) = self.draft.take() {
-            let is_copied = draft.advance(view, regions, self.unit, &mut self.table, work);
+            let table = Arc::make_mut(&mut self.table);
+            let is_copied = draft.advance(view, regions, self.unit, table, work);
             while is_copied
                 && !work.is_spent()
                 && let Some(point) = draft.eased.pop()
@@ -119,7 +151,7 @@ impl Landmarks {
                 self.draft = Some(draft);
             }
         }
-        self.draft.is_none() && self.lanes.iter().all(|lane| lane.frontier.is_empty())
+        self.is_finished()
     }
 
     /// Begins a lane that is missing, or that edits have worn loose; says whether there was one.
@@ -136,7 +168,7 @@ impl Landmarks {
         let unit = Weight(unit).max(FINEST_UNIT.min(view.cheapest));
         if self.lanes.is_empty() || unit != self.unit {
             *self = Self {
-                table: Table::new(view.layout.slots),
+                table: Arc::new(Table::filled(Row::default(), view.layout.slots)),
                 unit,
                 lanes: vec![Lane::default(); LANES],
                 ..Self::default()
@@ -148,7 +180,15 @@ impl Landmarks {
         true
     }
 
-    fn ease(&mut self, view: &View, point: Point) {
+    /// Restores the bound across each step from or to `point`, and notes where to spread from.
+    pub fn ease(&mut self, view: &View, point: Point) {
+        let row = |point| &self.table[view.layout.slot(point)].0;
+        let own = Span::of(row(point), u32::MAX);
+        let is_bounded =
+            |(next, distance): (Point, i32)| own.gap_to_cell(row(next)) <= distance.unsigned_abs();
+        if ties(view, self.unit, point).all(is_bounded) {
+            return;
+        }
         for lane in 0..LANES {
             if self.lanes[lane].placed_at.is_some() {
                 self.ease_lane(lane, view, point);
@@ -156,15 +196,13 @@ impl Landmarks {
         }
     }
 
-    /// Restores the bound across each step from or to `point`, and notes where to spread from.
     fn ease_lane(&mut self, lane: usize, view: &View, point: Point) {
-        let (rows, frontier) = (self.table.rows_mut(), &mut self.lanes[lane].frontier);
-        let own = view.layout.slot(point);
+        let (layout, frontier) = (&view.layout, &mut self.lanes[lane].frontier);
+        let values = &mut InTable(Arc::make_mut(&mut self.table), lane);
         for (next, distance) in ties(view, self.unit, point) {
-            let other = view.layout.slot(next);
-            let (here, there) = (rows[own][lane], rows[other][lane]);
-            frontier.raise(&mut rows[other][lane], next, here - distance);
-            frontier.raise(&mut rows[own][lane], point, there - distance);
+            let (here, there) = (values.get(layout, point), values.get(layout, next));
+            frontier.raise(values, layout, next, here - distance);
+            frontier.raise(values, layout, point, there - distance);
         }
     }
 
@@ -176,17 +214,18 @@ impl Landmarks {
         else {
             return;
         };
-        let granted = work.0.div_ceil(MEND_WORK);
-        let (values, mut cells) = (self.table.rows_mut().as_flattened_mut(), Work(granted));
-        let position_of = |point| view.layout.slot(point) * LANES + lane;
-        frontier.spread(view, self.unit, values, position_of, &mut cells);
-        work.spend((granted - cells.0).saturating_mul(MEND_WORK));
+        if !frontier.is_empty() {
+            let granted = work.0.div_ceil(MEND_WORK);
+            let (table, mut cells) = (Arc::make_mut(&mut self.table), Work(granted));
+            frontier.spread(view, self.unit, &mut InTable(table, lane), &mut cells);
+            work.spend((granted - cells.0).saturating_mul(MEND_WORK));
+        }
         self.usable = self.usable & !(1 << lane) | u32::from(frontier.is_empty()) << lane;
     }
 }
 
 /// After this many edits a lane is still a bound, but loose enough to measure again.
-fn edits_that_wear(view: &View) -> u64 {
+pub(crate) fn edits_that_wear(view: &View) -> u64 {
     u64::from(view.open_cells()) / 64 + 16
 }
 

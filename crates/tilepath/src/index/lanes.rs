@@ -1,5 +1,7 @@
 //! The table of landmark distances, and the bound that it gives.
 
+use crate::shared::Pages;
+
 /// Landmarks for each region. Sixteen fill one cache line a cell.
 pub(super) const LANES: usize = 16;
 
@@ -8,6 +10,14 @@ pub(super) const LANES: usize = 16;
 /// Across a legal step, a finished lane changes by no more than the step costs. That alone makes
 /// differences a lower bound, however the map has changed since the lane was measured.
 pub(crate) type Bearings = [i32; LANES];
+
+/// One cell's bearings, on one cache line.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(align(64))]
+pub(crate) struct Row(pub Bearings);
+
+/// The bearings of every cell, by slot.
+pub(crate) type Table = Pages<Row, 256>;
 
 /// The least and greatest bearings of a set of cells.
 #[derive(Clone, Copy, Debug)]
@@ -67,42 +77,5 @@ impl Span {
             gap = gap.max(below.max(above));
         }
         gap.unsigned_abs()
-    }
-}
-
-/// The bearings of every cell.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Table {
-    /// Plain zeros, so that the system hands over pages only as they are written.
-    values: Vec<i32>,
-    /// Skipped so that each cell's bearings share a cache line.
-    padding: usize,
-}
-
-impl Table {
-    pub fn bytes_for(cells: usize) -> usize {
-        (cells + 1).saturating_mul(size_of::<Bearings>())
-    }
-
-    pub fn new(cells: usize) -> Self {
-        let values = vec![0; (cells + 1) * LANES];
-        Self {
-            padding: values.as_ptr().align_offset(size_of::<Bearings>()) % LANES,
-            values,
-        }
-    }
-
-    #[inline]
-    pub fn rows(&self) -> &[Bearings] {
-        self.values[self.padding..].as_chunks().0
-    }
-
-    #[inline]
-    pub fn rows_mut(&mut self) -> &mut [Bearings] {
-        self.values[self.padding..].as_chunks_mut().0
-    }
-
-    pub fn heap_bytes(&self) -> usize {
-        size_of_val(&*self.values)
     }
 }

@@ -3,11 +3,11 @@
 mod chunk;
 mod draft;
 mod frontier;
-mod harmless;
 mod landmarks;
 mod lanes;
+mod local_connectivity;
 mod regions;
 
-pub(crate) use landmarks::Landmarks;
-pub(crate) use lanes::{Bearings, Span};
+pub(crate) use landmarks::{Landmarks, edits_that_wear};
+pub(crate) use lanes::{Span, Table};
 pub(crate) use regions::Regions;

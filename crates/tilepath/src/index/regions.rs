@@ -3,10 +3,13 @@
 //! Most edits plainly join and part nothing. Any other relabels one chunk, and only if that changes
 //! how the chunks' patches join are they merged into regions again.
 
-use super::chunk::{Join, Labelling, Tiling};
-use super::harmless::sole_patch;
+use std::sync::Arc;
+
+use super::chunk::{Join, Labelling, Labels, Tiling};
+use super::local_connectivity::kept_labels;
 use crate::map::{Cell, Point};
 use crate::profile::{Spot, View};
+use crate::shared::Pages;
 use crate::work::Work;
 
 const LABEL_WORK: u64 = 300;
@@ -15,9 +18,19 @@ const JOIN_WORK: u64 = 100;
 #[derive(Clone, Debug, Default)]
 struct Chunk {
     patches: u16,
-    /// Where its patches start in `Regions::roots`.
-    first: u32,
-    joins: Vec<Join>,
+    joins: Arc<[Join]>,
+}
+
+/// How the patches of all chunks make up regions.
+#[derive(Clone, Debug, Default)]
+struct Merge {
+    /// Chunks visited, counting all three passes.
+    visited: usize,
+    /// Where each chunk's patches start in `roots`.
+    firsts: Vec<u32>,
+    /// A union-find forest over all patches, in which a parent precedes its children.
+    roots: Vec<u32>,
+    one_way: Vec<(u32, u32)>,
 }
 
 /// Chunks waiting for some work, each listed once.
@@ -52,16 +65,11 @@ impl Backlog {
 #[derive(Clone, Debug)]
 pub(crate) struct Regions {
     tiling: Tiling,
-    /// Each cell's patch within its chunk; 0 where closed.
-    labels: Vec<u16>,
-    chunks: Vec<Chunk>,
+    labels: Labels,
+    chunks: Pages<Chunk, 32>,
     unlabelled: Backlog,
     unjoined: Backlog,
-    /// Chunks visited by the merge, counting its three passes.
-    merged: usize,
-    /// A union-find forest over all patches, in which a parent precedes its children.
-    roots: Vec<u32>,
-    one_way: Vec<(u32, u32)>,
+    merge: Arc<Merge>,
     stack: Vec<Point>,
     joins: Vec<Join>,
 }
@@ -71,13 +79,11 @@ impl Regions {
         let tiling = Tiling::new(&view.layout);
         Self {
             tiling,
-            labels: vec![0; view.layout.len],
-            chunks: vec![Chunk::default(); tiling.count() as usize],
+            labels: Pages::filled(0, view.layout.slots),
+            chunks: Pages::filled(Chunk::default(), tiling.count() as usize),
             unlabelled: Backlog::full(tiling.count()),
             unjoined: Backlog::full(tiling.count()),
-            merged: 0,
-            roots: Vec::new(),
-            one_way: Vec::new(),
+            merge: Arc::default(),
             stack: Vec::new(),
             joins: Vec::new(),
         }
@@ -87,20 +93,21 @@ impl Regions {
     pub fn is_current(&self) -> bool {
         self.unlabelled.waiting.is_empty()
             && self.unjoined.waiting.is_empty()
-            && self.merged == 3 * self.chunks.len()
+            && self.merge.visited == 3 * self.chunks.len()
     }
 
     /// The region of an open cell. Unless the regions are current, it is only a hint.
     #[inline]
-    pub fn of(&self, cell: Cell, index: usize) -> Option<u32> {
-        let first = self.chunks[self.tiling.chunk_of(cell) as usize].first;
-        let patch = first + u32::from(self.labels[index].checked_sub(1)?);
-        self.roots.get(patch as usize).copied()
+    pub fn of(&self, cell: Cell, slot: usize) -> Option<u32> {
+        let first = self.merge.firsts.get(self.tiling.chunk_of(cell) as usize)?;
+        let patch = first + u32::from(self.labels[slot].checked_sub(1)?);
+        self.merge.roots.get(patch as usize).copied()
     }
 
     /// The regions that a one-way step from `region` enters.
     pub fn downstream(&self, region: u32) -> impl Iterator<Item = u32> {
-        let arcs = &self.one_way[self.one_way.partition_point(|arc| arc.0 < region)..];
+        let one_way = &self.merge.one_way;
+        let arcs = &one_way[one_way.partition_point(|arc| arc.0 < region)..];
         arcs.iter()
             .take_while(move |arc| arc.0 == region)
             .map(|arc| arc.1)
@@ -110,17 +117,14 @@ impl Regions {
     pub fn absorb(&mut self, view: &View, changed: &[(Point, Spot)]) {
         let tiling = self.tiling;
         let chunk_of = |anchor| tiling.chunk_of(view.topology().cell_on_map(anchor));
-        let mut chunks = changed.iter().map(|&(anchor, _)| chunk_of(anchor));
-        let label = chunks
-            .next()
-            .filter(|&first| chunks.all(|chunk| chunk == first))
-            .filter(|&chunk| !self.unlabelled.is_waiting[chunk as usize])
-            .and_then(|_| sole_patch(view, &self.labels, changed));
-        for &(anchor, before) in changed {
-            let index = view.layout.index(anchor);
-            let after = view.spot(index);
-            if let Some(label) = label {
-                self.labels[index] = if after.is_open() { label } else { 0 };
+        let is_labelled =
+            |&(anchor, _): &(Point, Spot)| !self.unlabelled.is_waiting[chunk_of(anchor) as usize];
+        let labels = (changed.iter().all(is_labelled))
+            .then(|| kept_labels(view, tiling, &self.labels, changed));
+        for (position, &(anchor, before)) in changed.iter().enumerate() {
+            let after = view.spot(view.layout.index(anchor));
+            if let Some(Some(labels)) = &labels {
+                self.labels.set(view.layout.slot(anchor), labels[position]);
             } else if (before.moves, before.is_open()) != (after.moves, after.is_open()) {
                 self.unlabelled.push(chunk_of(anchor));
                 let nearby = tiling.stepping_to(view.topology().cell_on_map(anchor));
@@ -139,8 +143,9 @@ impl Regions {
                 } = self
                     .tiling
                     .label(id, view, &mut self.labels, &mut self.stack);
-                if std::mem::replace(&mut self.chunks[id as usize].patches, patches) != patches {
-                    self.merged = 0;
+                if self.chunks[id as usize].patches != patches {
+                    self.chunks[id as usize].patches = patches;
+                    self.merge = Arc::default();
                 }
                 if is_renumbered {
                     self.tiling
@@ -151,50 +156,45 @@ impl Regions {
             } else if let Some(id) = self.unjoined.pop() {
                 self.tiling
                     .find_joins(id, view, &self.labels, &mut self.joins);
-                if self.chunks[id as usize].joins != self.joins {
-                    self.chunks[id as usize].joins.clone_from(&self.joins);
-                    self.merged = 0;
+                if *self.chunks[id as usize].joins != *self.joins {
+                    self.chunks[id as usize].joins = self.joins.as_slice().into();
+                    self.merge = Arc::default();
                 }
                 work.spend(JOIN_WORK);
             } else {
-                work.spend(self.merge_next());
+                work.spend(Arc::make_mut(&mut self.merge).visit_next(&self.chunks));
             }
         }
         self.is_current()
     }
 
     pub fn heap_bytes(&self) -> usize {
-        let joins: usize = self.chunks.iter().map(|chunk| chunk.joins.capacity()).sum();
-        size_of_val(&*self.labels)
-            + size_of_val(&*self.chunks)
-            + size_of_val(&*self.roots)
-            + size_of_val(&*self.one_way)
-            + joins * size_of::<Join>()
+        let chunks = (0..self.chunks.len()).map(|id| &self.chunks[id]);
+        let joins: usize = chunks.map(|chunk| size_of_val(&*chunk.joins)).sum();
+        self.labels.heap_bytes()
+            + self.chunks.heap_bytes()
+            + size_of_val(&*self.merge.roots)
+            + size_of_val(&*self.merge.one_way)
+            + joins
     }
+}
 
+impl Merge {
     /// Numbers the patches, then unites them, then flattens the forest, one chunk a call.
-    fn merge_next(&mut self) -> u64 {
-        let (pass, id) = (
-            self.merged / self.chunks.len(),
-            self.merged % self.chunks.len(),
-        );
-        if self.merged == 0 {
-            self.roots.clear();
-            self.one_way.clear();
-        }
+    fn visit_next(&mut self, chunks: &Pages<Chunk, 32>) -> u64 {
+        let (pass, id) = (self.visited / chunks.len(), self.visited % chunks.len());
         if pass == 0 {
-            self.chunks[id].first = self.roots.len() as u32;
+            self.firsts.push(self.roots.len() as u32);
         }
-        let chunk = &self.chunks[id];
-        let patches = chunk.first..chunk.first + u32::from(chunk.patches);
+        let (chunk, first) = (&chunks[id], self.firsts[id]);
+        let patches = first..first + u32::from(chunk.patches);
         match pass {
             0 => self.roots.extend(patches),
             1 => {
-                for join in &chunk.joins {
-                    let from = chunk.first + u32::from(join.label) - 1;
-                    let to = self.chunks[join.other_chunk as usize].first
-                        + u32::from(join.other_label)
-                        - 1;
+                for join in &*chunk.joins {
+                    let from = first + u32::from(join.label) - 1;
+                    let to =
+                        self.firsts[join.other_chunk as usize] + u32::from(join.other_label) - 1;
                     if join.is_two_way {
                         let (from, to) = (root(&mut self.roots, from), root(&mut self.roots, to));
                         self.roots[from.max(to) as usize] = from.min(to);
@@ -209,8 +209,8 @@ impl Regions {
                 }
             }
         }
-        self.merged += 1;
-        if self.merged == 3 * self.chunks.len() {
+        self.visited += 1;
+        if self.visited == 3 * chunks.len() {
             for arc in &mut self.one_way {
                 *arc = (self.roots[arc.0 as usize], self.roots[arc.1 as usize]);
             }

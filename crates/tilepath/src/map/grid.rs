@@ -4,21 +4,31 @@ use std::collections::BTreeMap;
 
 use super::cell::Cell;
 use super::error::{MAX_CELLS, MAX_SIDE, MapError};
+use super::fingerprint::fingerprint;
+use super::fixtures::Fixtures;
 use super::terrain::{Fixture, Terrain};
 use super::topology::Topology;
 use crate::cost::Weight;
+use crate::shared::Pages;
 
 /// A rectangle of cells, each with a [`Terrain`] and any number of [`Fixture`]s.
+///
+/// A clone shares the cells' memory until either is edited.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(try_from = "super::saved::SavedGrid", into = "super::saved::SavedGrid")
+)]
 pub struct Grid {
     width: u32,
     height: u32,
     topology: Topology,
-    terrain: Vec<u8>,
+    terrain: Pages<u8, 4096>,
     weights: BTreeMap<Terrain, Weight>,
-    fixtures: BTreeMap<Cell, Vec<Fixture>>,
-    /// One bit a cell, which saves bare cells the look-up in `fixtures`.
-    furnished: Vec<u64>,
+    fixtures: Fixtures,
+    /// Summed over the fixtures, and over the cells that are not plain ground.
+    cells_fingerprint: u64,
 }
 
 impl Grid {
@@ -51,10 +61,13 @@ impl Grid {
             width,
             height,
             topology,
-            terrain: vec![terrain.0; cells],
+            terrain: Pages::filled(terrain.0, cells),
             weights: BTreeMap::new(),
-            fixtures: BTreeMap::new(),
-            furnished: vec![0; cells.div_ceil(64)],
+            fixtures: Fixtures::new(cells),
+            cells_fingerprint: (0..cells)
+                .take_while(|_| terrain != Terrain::GROUND)
+                .map(|index| terrain_fingerprint(index, terrain))
+                .fold(0, u64::wrapping_add),
         })
     }
 
@@ -104,10 +117,7 @@ impl Grid {
             .map(str::trim);
         let rows = rows.filter(|row| !row.is_empty());
         let mut grid = Self::from_terrain(rows.map(|row| row.chars().map(terrain)))?;
-        for digit in (2..=9)
-            .filter(|digit| grid.terrain.contains(digit))
-            .collect::<Vec<u8>>()
-        {
+        for digit in (2..=9).filter(|&digit| text.contains(char::from(b'0' + digit))) {
             grid.set_weight(Terrain(digit), Weight(Weight::ONE.0 * u32::from(digit)));
         }
         Ok(grid)
@@ -119,10 +129,14 @@ impl Grid {
         let expected = rows.clone().next().map_or(0, Iterator::count);
         let side = |cells: usize| u32::try_from(cells).unwrap_or(u32::MAX);
         let mut grid = Self::new(side(expected), side(rows.clone().count()), Topology::Square)?;
-        grid.terrain.clear();
         for (row, cells) in rows.enumerate() {
-            grid.terrain.extend(cells.map(|terrain| terrain.0));
-            let found = grid.terrain.len() - row * expected;
+            let mut found = 0;
+            for terrain in cells {
+                if found < expected {
+                    grid.set_terrain(Cell::new(side(found), side(row)), terrain)?;
+                }
+                found += 1;
+            }
             if found != expected {
                 return Err(MapError::RaggedRow {
                     row,
@@ -175,7 +189,15 @@ impl Grid {
     /// If `cell` is off the grid.
     pub fn set_terrain(&mut self, cell: Cell, terrain: Terrain) -> Result<bool, MapError> {
         let index = self.index(cell)?;
-        Ok(std::mem::replace(&mut self.terrain[index], terrain.0) != terrain.0)
+        let before = Terrain(self.terrain[index]);
+        if before != terrain {
+            self.terrain[index] = terrain.0;
+            self.refingerprint(
+                terrain_fingerprint(index, before),
+                terrain_fingerprint(index, terrain),
+            );
+        }
+        Ok(before != terrain)
     }
 
     /// What `terrain` costs to profiles that do not say otherwise; `None` for a wall.
@@ -191,12 +213,8 @@ impl Grid {
     /// The fixtures on `cell`, sorted.
     #[inline]
     pub fn fixtures(&self, cell: Cell) -> &[Fixture] {
-        match self.index(cell) {
-            Ok(index) if self.furnished[index / 64] >> (index % 64) & 1 == 1 => {
-                self.fixtures.get(&cell).map_or(&[], Vec::as_slice)
-            }
-            _ => &[],
-        }
+        self.index(cell)
+            .map_or(&[], |index| self.fixtures.on(index))
     }
 
     /// Puts one more `fixture` on `cell`.
@@ -215,9 +233,8 @@ impl Grid {
                 return Err(MapError::NoSuchSide { cell, direction });
             }
         }
-        let stack = self.fixtures.entry(cell).or_default();
-        stack.insert(stack.partition_point(|&other| other < fixture), fixture);
-        self.furnished[index / 64] |= 1 << (index % 64);
+        self.fixtures.add(index, fixture);
+        self.refingerprint(0, fingerprint((index, fixture)));
         Ok(())
     }
 
@@ -227,23 +244,61 @@ impl Grid {
     /// If `cell` is off the grid.
     pub fn remove_fixture(&mut self, cell: Cell, fixture: Fixture) -> Result<bool, MapError> {
         let index = self.index(cell)?;
-        let Some(stack) = self.fixtures.get_mut(&cell) else {
-            return Ok(false);
-        };
-        let Ok(position) = stack.binary_search(&fixture) else {
-            return Ok(false);
-        };
-        stack.remove(position);
-        if stack.is_empty() {
-            self.fixtures.remove(&cell);
-            self.furnished[index / 64] &= !(1 << (index % 64));
+        let is_removed = self.fixtures.remove(index, fixture);
+        if is_removed {
+            self.refingerprint(fingerprint((index, fixture)), 0);
         }
-        Ok(true)
+        Ok(is_removed)
+    }
+
+    /// The terrains that cost other than plain ground.
+    pub(crate) fn weights(&self) -> impl Iterator<Item = (Terrain, Weight)> {
+        let all = self.weights.iter().map(|(&terrain, &it)| (terrain, it));
+        all.filter(|&(_, weight)| weight != Weight::ONE)
+    }
+
+    /// Whether the two can differ only in their cells.
+    pub(crate) fn has_same_rules(&self, other: &Self) -> bool {
+        (self.width, self.height, self.topology) == (other.width, other.height, other.topology)
+            && self.weights().eq(other.weights())
+    }
+
+    /// The cells that differ from those of a grid of this size, sorted; `None` if more than `most`.
+    pub(crate) fn differences(&self, other: &Self, most: usize) -> Option<Vec<Cell>> {
+        let refitted = self.fixtures.differences(&other.fixtures);
+        let only_refitted = refitted.filter(|&index| self.terrain[index] == other.terrain[index]);
+        let indices = self
+            .terrain
+            .differences(&other.terrain)
+            .chain(only_refitted);
+        let cell = |index| Cell::new(index as u32 % self.width, index as u32 / self.width);
+        let mut cells: Vec<Cell> = indices.take(most.saturating_add(1)).map(cell).collect();
+        cells.sort_unstable();
+        (cells.len() <= most).then_some(cells)
+    }
+
+    /// Equal for grids of equal content, however they came by it.
+    pub(crate) fn fingerprint(&self) -> u64 {
+        let cells = fingerprint((
+            self.width,
+            self.height,
+            self.topology,
+            self.cells_fingerprint,
+        ));
+        self.weights()
+            .map(fingerprint)
+            .fold(cells, u64::wrapping_add)
     }
 
     pub(crate) fn heap_bytes(&self) -> usize {
-        let per_stack = size_of::<(Cell, Vec<Fixture>, [Fixture; 4])>();
-        self.terrain.len() + size_of_val(&*self.furnished) + self.fixtures.len() * per_stack
+        self.terrain.heap_bytes() + self.fixtures.heap_bytes()
+    }
+
+    fn refingerprint(&mut self, lost: u64, gained: u64) {
+        self.cells_fingerprint = self
+            .cells_fingerprint
+            .wrapping_sub(lost)
+            .wrapping_add(gained);
     }
 
     #[inline]
@@ -257,5 +312,13 @@ impl Grid {
                 height: self.height,
             })
         }
+    }
+}
+
+fn terrain_fingerprint(index: usize, terrain: Terrain) -> u64 {
+    if terrain == Terrain::GROUND {
+        0
+    } else {
+        fingerprint((index, terrain))
     }
 }

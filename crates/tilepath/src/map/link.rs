@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 
 use super::cell::{Cell, MapId, Place};
 use super::error::{MAX_LINKS, MapError};
+use super::fingerprint::fingerprint;
 use super::terrain::Key;
 use crate::cost::{Cost, STRAIGHT, Weight};
+use crate::shared::SharedMap;
 
 /// The caller's name for a link.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -128,10 +130,12 @@ impl Link {
 /// All links, by name and by either end.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Links {
-    by_id: BTreeMap<LinkId, Link>,
-    by_end: BTreeMap<Place, Vec<(LinkId, Link)>>,
+    by_id: SharedMap<LinkId, Link>,
+    by_end: SharedMap<Place, Vec<(LinkId, Link)>>,
     /// How many links join two different maps, under both orders of the pair.
     between: BTreeMap<(MapId, MapId), u32>,
+    /// Summed over the links from one map to another, or to itself.
+    fingerprints: BTreeMap<(MapId, MapId), u64>,
 }
 
 impl Links {
@@ -140,7 +144,7 @@ impl Links {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (LinkId, &Link)> {
-        self.by_id.iter().map(|(&id, link)| (id, link))
+        (&self.by_id).into_iter().map(|(&id, link)| (id, link))
     }
 
     /// The links with an end at `place`.
@@ -150,8 +154,13 @@ impl Links {
 
     /// Each place on `map` where links end, in cell order.
     pub fn ends_on(&self, map: MapId) -> impl Iterator<Item = (Place, &[(LinkId, Link)])> {
-        let corner = |xy| Place::new(map, Cell::new(xy, xy));
-        let ends = self.by_end.range(corner(0)..=corner(u32::MAX));
+        self.ends_from(Place::new(map, Cell::default()))
+    }
+
+    /// Those of them that are not before `first`.
+    pub fn ends_from(&self, first: Place) -> impl Iterator<Item = (Place, &[(LinkId, Link)])> {
+        let last = Place::new(first.map, Cell::new(u32::MAX, u32::MAX));
+        let ends = self.by_end.range(first..=last);
         ends.map(|(&place, links)| (place, links.as_slice()))
     }
 
@@ -166,11 +175,12 @@ impl Links {
         if self.by_id.len() >= MAX_LINKS {
             return Err(MapError::TooManyLinks);
         }
-        self.by_id.insert(id, link);
+        self.by_id.insert_cow(id, link);
+        self.refingerprint(&link, u64::wrapping_add);
         for end in [link.from, link.to] {
             // Sorted by what the links are, so that neither names nor history decide a route.
             let rank = |link: &Link| (link.other_end(end).cell, link.cost);
-            let links = self.by_end.entry(end).or_default();
+            let links = self.by_end.get_or_default_cow(end);
             links.insert(
                 links.partition_point(|other| rank(&other.1) <= rank(&link)),
                 (id, link),
@@ -184,12 +194,13 @@ impl Links {
     }
 
     pub fn remove(&mut self, id: LinkId) -> Option<Link> {
-        let link = self.by_id.remove(&id)?;
+        let link = self.by_id.remove_cow(&id)?;
+        self.refingerprint(&link, u64::wrapping_sub);
         for end in [link.from, link.to] {
-            if let Some(links) = self.by_end.get_mut(&end) {
+            if let Some(links) = self.by_end.get_mut_cow(&end) {
                 links.retain(|&(other, _)| other != id);
                 if links.is_empty() {
-                    self.by_end.remove(&end);
+                    self.by_end.remove_cow(&end);
                 }
             }
             let pair = (end.map, link.other_end(end).map);
@@ -198,6 +209,32 @@ impl Links {
             }
         }
         Some(link)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.by_id.len() == 0
+    }
+
+    pub fn fingerprints(&self) -> impl Iterator<Item = ((MapId, MapId), u64)> {
+        self.fingerprints.iter().map(|(&maps, &sum)| (maps, sum))
+    }
+
+    /// The maps' names are left out, since a loaded game has others.
+    fn refingerprint(&mut self, link: &Link, combine: fn(u64, u64) -> u64) {
+        let Link {
+            from,
+            to,
+            cost,
+            two_way,
+            key,
+            max_size,
+        } = *link;
+        let own = fingerprint((from.cell, to.cell, cost, two_way, key, max_size));
+        let maps = (from.map, to.map);
+        let sum = combine(self.fingerprints.remove(&maps).unwrap_or(0), own);
+        if sum != 0 {
+            self.fingerprints.insert(maps, sum);
+        }
     }
 
     pub fn heap_bytes(&self) -> usize {

@@ -3,10 +3,14 @@
 mod cell;
 mod direction;
 mod error;
+mod fingerprint;
+mod fixtures;
 mod grid;
 mod layout;
 mod line;
 mod link;
+#[cfg(feature = "serde")]
+mod saved;
 mod sight;
 mod terrain;
 mod topology;

@@ -10,6 +10,7 @@ use super::plane::Plane;
 use super::view::{Spot, View};
 use crate::cost::Weight;
 use crate::map::{Cell, Direction, Directions, Fixture, Grid, Layout, Point, Terrain};
+use crate::shared::Pages;
 use crate::work::Work;
 
 const BANNED: Weight = Weight(0);
@@ -38,9 +39,9 @@ impl View {
             planes: Direction::ALL.map(plane),
             cheapest: Weight::ONE,
             dearest: Weight::ONE,
-            surroundings: vec![0; layout.slots],
+            surroundings: Pages::filled(0, layout.slots),
             profile: profile.clone(),
-            spots: vec![[0; 4]; layout.len],
+            spots: Pages::filled(Spot::default(), layout.len),
             weights: std::array::from_fn(weight),
             census: [0; 256],
             cells_done: 0,
@@ -90,11 +91,7 @@ impl View {
             return;
         }
         let (layout, edited) = (self.layout, self.topology().point(cell));
-        let far = i32::from(self.profile.size());
-        let near = if self.topology().is_hex() { far } else { 1 };
-        let nearby =
-            (-far..=near).flat_map(|r| (-far..=near).map(move |q| edited + Point::new(q, r)));
-        let nearby = nearby.filter(|&anchor| layout.cell(anchor).is_some());
+        let nearby = self.anchors_near(cell);
         changed.extend(nearby.map(|anchor| (anchor, self.spot(layout.index(anchor)))));
 
         for part in 0..self.body.len() {
@@ -125,7 +122,7 @@ impl View {
         let index = self.layout.index(anchor);
         let spot = self.spot(index);
         let flags = spot.flags & !Spot::LINKED | if is_linked { Spot::LINKED } else { 0 };
-        self.store(index, Spot { flags, ..spot });
+        self.spots.set(index, Spot { flags, ..spot });
     }
 
     fn compile_stand(&mut self, grid: &Grid, anchor: Point) {
@@ -161,7 +158,7 @@ impl View {
                 | if is_fenced { Spot::FENCED } else { 0 },
             ..before
         };
-        self.store(index, after);
+        self.spots.set(index, after);
         self.recount(before, after);
     }
 
@@ -180,10 +177,10 @@ impl View {
     fn compile_moves(&mut self, grid: &Grid, anchor: Point) -> bool {
         let index = self.layout.index(anchor);
         let mut spot = self.spot(index);
-        spot.flags &= !Spot::UNEVEN;
+        spot.flags &= !(Spot::UNEVEN | Spot::NEAR_FENCE);
         if !spot.is_open() {
             // No ray reaches a closed cell, so its bits in the planes do not matter.
-            self.store(
+            self.spots.set(
                 index,
                 Spot {
                     moves: Directions::NONE,
@@ -212,11 +209,15 @@ impl View {
         } else {
             self.movement.moves(spot.around)
         };
+        if is_fenced {
+            spot.flags |= Spot::NEAR_FENCE;
+        }
         if is_fenced || weights_differ || spot.is_linked() {
             spot.flags |= Spot::UNEVEN;
         }
-        self.store(index, spot);
-        self.surroundings[self.layout.slot(anchor)] = if spot.is_uneven() { 0 } else { around };
+        self.spots.set(index, spot);
+        let even_around = if spot.is_uneven() { 0 } else { around };
+        self.surroundings.set(self.layout.slot(anchor), even_around);
 
         for ray in self.movement.rays {
             let turns = self.movement.onward(ray, spot.around) & !Directions::only(ray);
@@ -228,10 +229,5 @@ impl View {
             );
         }
         is_fenced
-    }
-
-    #[inline]
-    fn store(&mut self, index: usize, spot: Spot) {
-        self.spots[index] = [spot.moves.0, spot.around.0, spot.terrain.0, spot.flags];
     }
 }

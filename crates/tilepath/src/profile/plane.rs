@@ -3,6 +3,7 @@
 use std::hint::select_unpredictable;
 
 use crate::map::{Cell, Direction, Layout, Point};
+use crate::shared::Pages;
 
 /// The positions given to each line of cells; more than the longest has.
 const LINE: u32 = 1 << 16;
@@ -14,12 +15,21 @@ pub(crate) struct Plane {
     per_q: u32,
     per_r: u32,
     lines: usize,
-    /// For 64 cells: where the ray ends, and which of those ends are jump points, not dead ends.
     /// The words of neighbouring lines lie together, since a sweep scans one line after another.
-    words: Vec<[u64; 2]>,
-    /// For each word, the first end after it on its line, so that no ray reads a second word:
-    /// twice the cells from the word's start, and one more for a jump point.
-    beyond: Vec<u16>,
+    words: Pages<Word, 256>,
+}
+
+/// 64 cells of a line.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(C, packed(2))]
+struct Word {
+    /// Where the ray ends.
+    ends: u64,
+    /// Which of those ends are jump points, not dead ends.
+    jumps: u64,
+    /// The first end after this word, so that no ray reads a second one: twice the cells from the
+    /// word's start, and one more for a jump point.
+    beyond: u16,
 }
 
 impl Plane {
@@ -51,8 +61,7 @@ impl Plane {
             per_q: combine(along.q, across.q),
             per_r: combine(along.r, across.r),
             lines: lines as usize,
-            words: vec![[0; 2]; words],
-            beyond: vec![0; words],
+            words: Pages::filled(Word::default(), words),
         }
     }
 
@@ -67,17 +76,22 @@ impl Plane {
     pub fn set(&mut self, point: Point, is_end: bool, is_jump_point: bool) {
         let position = self.position(point);
         let (mut word, bit) = (self.word(position), position % 64);
-        let before @ [ends, jumps] = self.words[word];
-        self.words[word] = [
-            ends & !(1 << bit) | u64::from(is_end) << bit,
-            jumps & !(1 << bit) | u64::from(is_jump_point) << bit,
-        ];
-        if self.words[word] == before || ends.trailing_zeros() < bit {
+        let before = self.words[word];
+        let after = Word {
+            ends: before.ends & !(1 << bit) | u64::from(is_end) << bit,
+            jumps: before.jumps & !(1 << bit) | u64::from(is_jump_point) << bit,
+            ..before
+        };
+        if after == before {
+            return;
+        }
+        self.words[word] = after;
+        if before.ends.trailing_zeros() < bit {
             return;
         }
         while let Some(earlier) = word.checked_sub(self.lines) {
-            self.beyond[earlier] = (self.first_end(word, 0) + 2 * 64) as u16;
-            if self.words[earlier][0] != 0 {
+            self.words[earlier].beyond = (self.first_end(word, 0) + 2 * 64) as u16;
+            if self.words[earlier].ends != 0 {
                 break;
             }
             word = earlier;
@@ -96,11 +110,15 @@ impl Plane {
     /// The first end from this bit of a word on, in the form of `beyond`.
     #[inline]
     fn first_end(&self, word: usize, from: u32) -> u32 {
-        let [ends, jumps] = self.words[word];
+        let Word {
+            ends,
+            jumps,
+            beyond,
+        } = self.words[word];
         let ends = ends & u64::MAX << from;
         let bit = ends.trailing_zeros();
         let within = 2 * bit + (jumps.wrapping_shr(bit) & 1) as u32;
-        select_unpredictable(ends != 0, within, self.beyond[word].into())
+        select_unpredictable(ends != 0, within, beyond.into())
     }
 
     #[inline]
@@ -109,6 +127,6 @@ impl Plane {
     }
 
     pub fn heap_bytes(&self) -> usize {
-        size_of_val(&*self.words) + size_of_val(&*self.beyond)
+        self.words.heap_bytes()
     }
 }

@@ -5,9 +5,11 @@ use super::movement::Movement;
 use super::plane::Plane;
 use crate::cost::{Cost, Weight};
 use crate::map::{Cell, Direction, Directions, Layout, Point, Terrain, Topology};
+use crate::shared::Pages;
 
 /// What a view knows of one cell, taken as the unit's anchor.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(align(4))]
 pub(crate) struct Spot {
     pub moves: Directions,
     /// Which neighbours are open.
@@ -24,6 +26,8 @@ impl Spot {
     /// The unit covers the end of a link.
     pub(super) const LINKED: u8 = 4;
     pub(super) const UNEVEN: u8 = 8;
+    /// It or a neighbour is fenced.
+    pub(super) const NEAR_FENCE: u8 = 16;
 
     #[inline]
     pub fn is_open(self) -> bool {
@@ -33,6 +37,12 @@ impl Spot {
     #[inline]
     pub fn is_linked(self) -> bool {
         self.flags & Self::LINKED != 0
+    }
+
+    /// Whether each step from or to this cell is sure to have a way back.
+    #[inline]
+    pub fn is_two_way(self) -> bool {
+        self.flags & Self::NEAR_FENCE == 0
     }
 
     /// Whether a link, or a fence or another weight next to it, rules out jumping over this cell.
@@ -58,10 +68,9 @@ pub struct View {
     /// The greatest.
     pub(crate) dearest: Weight,
     pub(super) profile: Profile,
-    /// Plain bytes, so that a new view is untouched zero pages.
-    pub(super) spots: Vec<[u8; 4]>,
+    pub(super) spots: Pages<Spot, 1024>,
     /// By slot: [`even_around`](Self::even_around). Jumps read only this, which stays in the cache.
-    pub(super) surroundings: Vec<u8>,
+    pub(super) surroundings: Pages<u8, 4096>,
     /// By terrain; zero is a ban.
     pub(super) weights: [Weight; 256],
     /// Open cells by terrain.
@@ -157,13 +166,7 @@ impl View {
 
     #[inline]
     pub(crate) fn spot(&self, index: usize) -> Spot {
-        let [moves, around, terrain, flags] = self.spots[index];
-        Spot {
-            moves: Directions(moves),
-            around: Directions(around),
-            terrain: Terrain(terrain),
-            flags,
-        }
+        self.spots[index]
     }
 
     /// Which neighbours of an open cell are open; none if the cell is uneven.
@@ -210,7 +213,7 @@ impl View {
     #[inline]
     pub(crate) fn sources(&self, index: usize) -> Directions {
         let spot = self.spot(index);
-        if !spot.is_uneven() {
+        if spot.is_two_way() {
             return spot.moves;
         }
         let steps_here = |&way: &Direction| {
@@ -219,6 +222,16 @@ impl View {
                 .has(way.opposite())
         };
         self.movement.ways.filter(steps_here).collect()
+    }
+
+    /// The anchors on the map whose spots can change with `cell`.
+    pub(crate) fn anchors_near(&self, cell: Cell) -> impl Iterator<Item = Point> + use<> {
+        let (layout, edited) = (self.layout, self.topology().point(cell));
+        let far = i32::from(self.profile.size());
+        let near = if self.topology().is_hex() { far } else { 1 };
+        (-far..=near)
+            .flat_map(move |r| (-far..=near).map(move |q| edited + Point::new(q, r)))
+            .filter(move |&anchor| layout.cell(anchor).is_some())
     }
 
     /// The anchors on the map at which the unit covers `cell`.
@@ -254,8 +267,8 @@ impl View {
     }
 
     pub(crate) fn heap_bytes(&self) -> usize {
-        size_of_val(&*self.spots)
-            + self.surroundings.len()
+        self.spots.heap_bytes()
+            + self.surroundings.heap_bytes()
             + self.planes.iter().map(Plane::heap_bytes).sum::<usize>()
     }
 

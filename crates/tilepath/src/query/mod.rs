@@ -1,6 +1,8 @@
 //! Questions to an atlas that are not one search from a start to a goal.
 
 mod flow;
+mod legs;
+mod mend;
 mod range;
 mod sight;
 mod smooth;

@@ -1,9 +1,10 @@
 //! Finding the paths that an edit may touch, without walking them all.
 
-use std::collections::{BTreeMap, HashMap, hash_map::Entry};
+use std::collections::{BTreeMap, BTreeSet};
 
+use super::legs::{Leg, for_each_leg};
 use crate::atlas::Atlas;
-use crate::map::{Grid, MapId, Place, Topology};
+use crate::map::{MapId, Place, Topology};
 use crate::profile::Profile;
 use crate::route::Path;
 use crate::store::Change;
@@ -11,8 +12,12 @@ use crate::store::Change;
 /// A bucket is a square of this many cells a side.
 const BUCKET_SIDE: i32 = 32;
 
-/// A point in lattice coordinates, or a bucket of such points.
-type Point = (i32, i32);
+/// Buckets repeat after so many along each axis, so that any map needs the same few.
+const BUCKETS_ACROSS: i32 = 32;
+const BUCKETS: usize = (BUCKETS_ACROSS * BUCKETS_ACROSS) as usize;
+
+/// The paths of a block, which has a bit for each.
+const BLOCK: usize = u64::BITS as usize;
 
 /// A set of paths, each under an id of the caller's choice, that can say which of them lie near a
 /// [`Change`].
@@ -20,102 +25,92 @@ type Point = (i32, i32);
 /// Only those need checking with [`Atlas::cost_now`]. Memory follows the paths now in the set.
 #[derive(Debug, Default)]
 pub struct Watchlist {
-    paths: BTreeMap<u64, Watched>,
-    charts: BTreeMap<MapId, Chart>,
-    insertions: u64,
+    /// Each id's block and bit, as one number.
+    slots: BTreeMap<u64, usize>,
+    blocks: Vec<Option<Box<Block>>>,
+    /// The blocks with a free bit.
+    with_room: BTreeSet<usize>,
+    /// How the cells touched on each map that a path crosses, with how many stretches do.
+    topologies: BTreeMap<MapId, (Topology, usize)>,
 }
 
 #[derive(Debug)]
+struct Block {
+    taken: u64,
+    /// By bucket: the paths that come near it. Bits that are not taken mean nothing.
+    near: [u64; BUCKETS],
+    /// Bits that a path has had, and that must be cleared in `near` before another does.
+    stale: u64,
+    paths: [Watched; BLOCK],
+}
+
+#[derive(Debug, Default)]
 struct Watched {
-    /// How many insertions came before this path's.
-    serial: u64,
-    buckets: Box<[(MapId, Point)]>,
-}
-
-/// What crosses one map.
-#[derive(Debug, Default)]
-struct Chart {
-    topology: Topology,
-    buckets: HashMap<Point, Bucket>,
-}
-
-/// The legs that cross a square, side by side, so that an edit reads them in one sweep.
-#[derive(Debug, Default)]
-struct Bucket {
-    /// In the order of their serials.
-    entries: Vec<Listing>,
-    /// How many entries are struck out. They are dropped once they are half of all.
-    struck: usize,
-}
-
-#[derive(Debug)]
-struct Listing {
-    serial: u64,
     id: u64,
-    /// `None` once the path is removed.
-    leg: Option<Leg>,
-}
-
-/// A straight part of a path. The lattice coordinates of the largest map fit in 16 bits.
-#[derive(Clone, Copy, Debug)]
-struct Leg {
-    from: (i16, i16),
-    to: (i16, i16),
     /// Cells nearer than this can bear on the unit.
-    reach: u8,
+    reach: i32,
+    legs: Box<[Leg]>,
+    /// Each map in turn, with where its legs end.
+    stretches: Vec<(MapId, usize)>,
 }
 
 impl Watchlist {
     /// Watches a path that units of this profile walk, in place of any other under that id.
-    pub fn insert(&mut self, id: u64, path: &Path, profile: &Profile, atlas: &Atlas) {
+    pub fn insert(&mut self, id: u64, path: &Path, profile: &Profile, _atlas: &Atlas) {
         self.remove(id);
-        let serial = self.insertions;
-        self.insertions += 1;
-        let mut buckets = Vec::new();
-        for (from, to) in lines(path) {
-            let Some(topology) = atlas.grid(from.map).map(Grid::topology) else {
-                continue;
-            };
-            let narrow = |(x, y): Point| (x as i16, y as i16);
-            let leg = Leg {
-                from: narrow(topology.lattice(from.cell)),
-                to: narrow(topology.lattice(to.cell)),
-                reach: profile.size(),
-            };
-            for point in leg.buckets() {
-                let chart = self.charts.entry(from.map).or_default();
-                chart.topology = topology;
-                let entries = &mut chart.buckets.entry(point).or_default().entries;
-                if entries.last().is_none_or(|last| last.serial != serial) {
-                    buckets.push((from.map, point));
+        let number = self.with_room.pop_first().unwrap_or_else(|| {
+            self.blocks.push(None);
+            self.blocks.len() - 1
+        });
+        let block = self.blocks[number].get_or_insert_with(Block::new);
+        let position = block.take_bit();
+        let (reach, mut legs) = (profile.size().into(), Vec::with_capacity(path.run_count()));
+        let mut stretches: Vec<(MapId, usize)> = Vec::new();
+        for_each_leg(path, |map, topology, leg| {
+            legs.push(leg);
+            match stretches.last_mut().filter(|last| last.0 == map) {
+                Some(last) => last.1 = legs.len(),
+                None => {
+                    stretches.reserve_exact(1);
+                    stretches.push((map, legs.len()));
+                    let known = self.topologies.entry(map).or_default();
+                    *known = (topology, known.1 + 1);
                 }
-                let leg = Some(leg);
-                entries.push(Listing { serial, id, leg });
             }
+            for_each_bucket(leg, reach, |point| {
+                block.near[bucket(map, point)] |= 1 << position
+            });
+        });
+        block.paths[position] = Watched {
+            id,
+            reach,
+            legs: legs.into(),
+            stretches,
+        };
+        if block.taken != u64::MAX {
+            self.with_room.insert(number);
         }
-        let buckets = buckets.into();
-        self.paths.insert(id, Watched { serial, buckets });
+        self.slots.insert(id, number * BLOCK + position);
     }
 
     /// Stops watching the path with this id, if there is one.
     pub fn remove(&mut self, id: u64) {
-        let Some(Watched { serial, buckets }) = self.paths.remove(&id) else {
+        let Some(slot) = self.slots.remove(&id) else {
             return;
         };
-        for (map, point) in buckets {
-            let Some(chart) = self.charts.get_mut(&map) else {
-                continue;
-            };
-            if let Entry::Occupied(mut bucket) = chart.buckets.entry(point) {
-                bucket.get_mut().strike_out(serial);
-                if bucket.get().entries.is_empty() {
-                    bucket.remove();
+        let (number, position) = (slot / BLOCK, slot % BLOCK);
+        if let Some(block) = &mut self.blocks[number] {
+            block.taken &= !(1 << position);
+            block.stale |= 1 << position;
+            for (map, _) in std::mem::take(&mut block.paths[position]).stretches {
+                if let Some((topology, count @ 2..)) = self.topologies.remove(&map) {
+                    self.topologies.insert(map, (topology, count - 1));
                 }
             }
-            if chart.buckets.is_empty() {
-                self.charts.remove(&map);
-            }
         }
+        // The first is kept for the next path.
+        self.blocks[number].take_if(|block| block.taken == 0 && number > 0);
+        self.with_room.insert(number);
     }
 
     /// Appends the id of every path whose legality or cost the change may alter, and of few others.
@@ -126,109 +121,116 @@ impl Watchlist {
             Change::Link(_, link) => self.touched_at(link.entrance(), ids),
             Change::Map(map) => {
                 let crossing = self
-                    .paths
-                    .iter()
-                    .filter(|(_, path)| path.buckets.iter().any(|bucket| bucket.0 == map));
-                ids.extend(crossing.map(|(&id, _)| id));
+                    .paths(|_| u64::MAX)
+                    .filter(|path| path.legs_on(map).next().is_some());
+                ids.extend(crossing.map(|path| path.id));
             }
         }
     }
 
     /// How many paths are watched.
     pub fn len(&self) -> usize {
-        self.paths.len()
+        self.slots.len()
     }
 
     /// Whether no path is watched.
     pub fn is_empty(&self) -> bool {
-        self.paths.is_empty()
+        self.slots.is_empty()
     }
 
     fn touched_at(&self, place: Place, ids: &mut Vec<u64>) {
-        let Some(chart) = self.charts.get(&place.map) else {
+        let Some((topology, _)) = self.topologies.get(&place.map) else {
             return;
         };
-        let point = chart.topology.lattice(place.cell);
-        let bucket = (
-            point.0.div_euclid(BUCKET_SIDE),
-            point.1.div_euclid(BUCKET_SIDE),
+        let point = topology.lattice(place.cell);
+        let bucket = bucket(
+            place.map,
+            (
+                point.0.div_euclid(BUCKET_SIDE),
+                point.1.div_euclid(BUCKET_SIDE),
+            ),
         );
-        let Some(bucket) = chart.buckets.get(&bucket) else {
-            return;
+        let is_touched = |path: &&Watched| {
+            path.legs_on(place.map)
+                .any(|leg| leg.passes_within(path.reach, point))
         };
-        let mut last = None;
-        for &Listing { id, leg, .. } in &bucket.entries {
-            if leg.is_some_and(|leg| leg.passes_within(0, point)) && last.replace(id) != Some(id) {
-                ids.push(id);
+        ids.extend(
+            self.paths(|block| block.near[bucket])
+                .filter(is_touched)
+                .map(|path| path.id),
+        );
+    }
+
+    /// The paths whose bits `select` sets.
+    fn paths(&self, select: impl Fn(&Block) -> u64) -> impl Iterator<Item = &Watched> {
+        self.blocks.iter().flatten().flat_map(move |block| {
+            let mut bits = select(block) & block.taken;
+            std::iter::from_fn(move || {
+                let path = block.paths.get(bits.trailing_zeros() as usize);
+                bits &= bits.wrapping_sub(1);
+                path
+            })
+        })
+    }
+}
+
+impl Block {
+    fn new() -> Box<Self> {
+        Box::new(Self {
+            taken: 0,
+            near: [0; BUCKETS],
+            stale: 0,
+            paths: std::array::from_fn(|_| Watched::default()),
+        })
+    }
+
+    fn take_bit(&mut self) -> usize {
+        let position = self.taken.trailing_ones();
+        if self.stale >> position & 1 == 1 {
+            self.near.iter_mut().for_each(|paths| *paths &= self.taken);
+            self.stale = 0;
+        }
+        self.taken |= 1 << position;
+        position as usize
+    }
+}
+
+impl Watched {
+    fn legs_on(&self, map: MapId) -> impl Iterator<Item = &Leg> {
+        let mut start = 0;
+        self.stretches.iter().flat_map(move |&(own, end)| {
+            let legs = &self.legs[std::mem::replace(&mut start, end)..end];
+            if own == map { legs } else { &[] }
+        })
+    }
+}
+
+/// Each map starts at another bucket, so that small ones do not all share the first.
+#[inline]
+fn bucket(MapId(map): MapId, (x, y): (i32, i32)) -> usize {
+    let offset = (map.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 48) as usize;
+    let own = y.rem_euclid(BUCKETS_ACROSS) * BUCKETS_ACROSS + x.rem_euclid(BUCKETS_ACROSS);
+    (offset + own as usize) % BUCKETS
+}
+
+/// Calls `visit` with each bucket that holds a cell within `reach` of the leg.
+#[inline]
+fn for_each_bucket(leg: Leg, reach: i32, mut visit: impl FnMut((i32, i32))) {
+    let [least, greatest] = leg
+        .bounds(reach)
+        .map(|(x, y)| (x.div_euclid(BUCKET_SIDE), y.div_euclid(BUCKET_SIDE)));
+    let is_thin = least.0 == greatest.0 || least.1 == greatest.1;
+    let half = BUCKET_SIDE / 2;
+    for y in least.1..greatest.1 + 1 {
+        for x in least.0..greatest.0 + 1 {
+            if is_thin
+                || leg.passes_within(
+                    reach + half,
+                    (x * BUCKET_SIDE + half, y * BUCKET_SIDE + half),
+                )
+            {
+                visit((x, y));
             }
         }
-    }
-}
-
-impl Bucket {
-    fn strike_out(&mut self, serial: u64) {
-        let first = self.entries.partition_point(|entry| entry.serial < serial);
-        let entries = self.entries[first..].iter_mut();
-        for entry in entries.take_while(|entry| entry.serial == serial) {
-            entry.leg = None;
-            self.struck += 1;
-        }
-        if 2 * self.struck >= self.entries.len() {
-            self.entries.retain(|entry| entry.leg.is_some());
-            self.entries.shrink_to(2 * self.entries.len());
-            self.struck = 0;
-        }
-    }
-}
-
-/// The ends of each straight line that the path walks, with or without smoothing. Its start and the
-/// exit of each link are lines of no length.
-fn lines(path: &Path) -> impl Iterator<Item = (Place, Place)> {
-    let runs = path.turns().scan(path.start(), |last, (_, step)| {
-        let from = std::mem::replace(last, step.place);
-        Some((
-            if step.link.is_some() {
-                step.place
-            } else {
-                from
-            },
-            step.place,
-        ))
-    });
-    runs.chain(path.shortcuts(0))
-}
-
-impl Leg {
-    fn ends(self) -> [Point; 2] {
-        [self.from, self.to].map(|(x, y)| (x.into(), y.into()))
-    }
-
-    /// Whether some point of the leg is nearer to `point` than its reach and `margin`, along both axes.
-    #[inline]
-    fn passes_within(self, margin: i32, (x, y): Point) -> bool {
-        let ([from, to], reach) = (self.ends(), i32::from(self.reach) + margin);
-        let spans =
-            |a: i32, b: i32, value: i32| a.min(b) - reach < value && value < a.max(b) + reach;
-        if !spans(from.0, to.0, x) || !spans(from.1, to.1, y) {
-            return false;
-        }
-        let (dx, dy) = (i64::from(to.0 - from.0), i64::from(to.1 - from.1));
-        let sideways = dx * i64::from(y - from.1) - dy * i64::from(x - from.0);
-        from == to || sideways.abs() < i64::from(reach) * (dx.abs() + dy.abs())
-    }
-
-    /// The buckets that hold a cell within the leg's reach.
-    fn buckets(self) -> impl Iterator<Item = Point> {
-        let ([from, to], reach) = (self.ends(), i32::from(self.reach));
-        let span = |a: i32, b: i32| {
-            (a.min(b) - reach).div_euclid(BUCKET_SIDE)..=(a.max(b) + reach).div_euclid(BUCKET_SIDE)
-        };
-        let rows = span(from.1, to.1);
-        let half = BUCKET_SIDE / 2;
-        span(from.0, to.0)
-            .flat_map(move |x| rows.clone().map(move |y| (x, y)))
-            .filter(move |(x, y)| {
-                self.passes_within(half, (x * BUCKET_SIDE + half, y * BUCKET_SIDE + half))
-            })
     }
 }

@@ -92,3 +92,11 @@ pub enum PathError {
     #[error("the map is not compiled for this profile; call Atlas::prepare until it returns true")]
     NotPrepared,
 }
+
+#[inline]
+pub(crate) fn check_size(profile: &Profile) -> Result<(), PathError> {
+    match profile.size() {
+        1..=Profile::MAX_SIZE => Ok(()),
+        size => Err(PathError::BadProfile { size }),
+    }
+}

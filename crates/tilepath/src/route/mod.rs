@@ -10,6 +10,7 @@ mod saved;
 mod walk;
 
 pub use error::PathError;
+pub(crate) use error::check_size;
 pub use goal::Goal;
 pub(crate) use goal::Reach;
 pub(crate) use marks::Mark;

@@ -266,6 +266,33 @@ impl Path {
         stays.map(|runs| (runs[0].end.map, runs[0].topology))
     }
 
+    pub(crate) fn run_count(&self) -> usize {
+        self.runs.len()
+    }
+
+    /// Calls `visit` with the ends of each straight line that it walks, with or without smoothing.
+    /// Its start and the exit of each link are lines of no length.
+    #[inline]
+    pub(crate) fn for_each_line(&self, mut visit: impl FnMut(Topology, Place, Place)) {
+        let mut from = self.start();
+        for (at, run) in self.runs.iter().enumerate() {
+            let is_walk = matches!(run.means, Means::Walk(_));
+            if !is_walk
+                || self
+                    .runs
+                    .get(at + 1)
+                    .is_none_or(|next| next.means != run.means)
+            {
+                visit(run.topology, if is_walk { from } else { run.end }, run.end);
+                from = run.end;
+            }
+        }
+        for (from, to) in self.shortcuts(0) {
+            let topology = self.topologies(0).find(|it| it.0 == from.map);
+            visit(topology.unwrap_or_default().1, from, to);
+        }
+    }
+
     /// The waypoints without smoothing.
     pub(crate) fn turns(&self) -> impl Iterator<Item = (usize, Step)> {
         let turns = self.runs.iter().enumerate().filter(|&(at, run)| {

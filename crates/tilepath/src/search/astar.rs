@@ -1,5 +1,6 @@
 //! The A* loop.
 
+use super::ends::TARGETS_A_UNIT;
 use super::expand::Successor;
 use super::plan::{Finish, Plan};
 use super::pool::{Entry, NodeId, Pool, Via};
@@ -9,6 +10,9 @@ use crate::map::Point;
 use crate::queue::Queue;
 use crate::route::{Algorithm, PathError, Request};
 use crate::store::Store;
+
+/// Estimating a successor by way of so many beacons is one unit of work.
+const ESTIMATES_A_UNIT: usize = 32;
 
 /// A node at which a path ends.
 #[derive(Clone, Copy, Debug)]
@@ -44,78 +48,11 @@ pub(super) struct AStar {
     /// The closed node that misses the goal least, with its miss and cost.
     pub closest: Option<((u32, Cost), Arrival)>,
     /// The start, or the cells by which the unit leaves the wall that it starts in.
-    seeds: Vec<NodeId>,
+    pub seeds: Vec<NodeId>,
     successors: Vec<Successor>,
 }
 
 impl AStar {
-    /// Empties the lists and finds the open cells to start from.
-    pub fn seed(&mut self, store: &Store, request: &Request) -> Result<(), PathError> {
-        let slots = self.plan.lay_out(store, request)?;
-        self.frontier.pool.reset(slots);
-        self.frontier.open.clear();
-        self.frontier.has_hit_cost_limit = false;
-        self.closest = None;
-        self.seeds.clear();
-
-        let stage = stage_of(&self.plan.stages, request.start.map).ok_or(PathError::NotPrepared)?;
-        let scene = Scene::new(store, request, &self.plan.stages, stage)?;
-        let point = scene.view.topology().point(request.start.cell);
-        let index = scene.view.layout.index(point);
-        let start = Entry {
-            g: Cost::ZERO,
-            h: Cost::ZERO,
-            point,
-            stage,
-            parent: 0,
-            via: Via::Start,
-            is_closed: false,
-        };
-        let start = self.frontier.pool.insert(
-            scene.stage.first_slot + scene.view.layout.slot(point),
-            start,
-        );
-        if scene.view.spot(index).is_open() {
-            self.seeds.push(start);
-        } else if request.escapes_walls {
-            scene.escape(&mut self.frontier.pool, &mut self.seeds);
-            self.plan.work += self.frontier.pool.entries().len() as u64;
-        }
-        if self.seeds.is_empty() {
-            Err(PathError::StartBlocked {
-                place: request.start,
-            })
-        } else {
-            Ok(())
-        }
-    }
-
-    pub fn aim(
-        &mut self,
-        store: &Store,
-        request: &Request,
-        may_jump: bool,
-    ) -> Result<(), PathError> {
-        let starts = self
-            .seeds
-            .iter()
-            .map(|&seed| self.frontier.pool[seed].point);
-        self.plan.aim(store, request, starts, may_jump)
-    }
-
-    /// Puts the seeds on the open list.
-    pub fn open_seeds(&mut self, store: &Store, request: &Request) -> Result<(), PathError> {
-        for &seed in &self.seeds {
-            let Entry { stage, point, .. } = self.frontier.pool[seed];
-            let scene = Scene::new(store, request, &self.plan.stages, stage)?;
-            if let Some(h) = estimate(&self.plan, &scene, point) {
-                self.frontier.pool[seed].h = h;
-                self.frontier.reopen(seed, request.max_cost);
-            }
-        }
-        Ok(())
-    }
-
     /// Expands nodes, least F first, until it has an answer or `spent` reaches `allowance`.
     pub fn run(
         &mut self,
@@ -156,10 +93,7 @@ impl AStar {
                         .listed_target(goal, index, goal.needs_sight, spent)
                         .map(Some),
                     Finish::Closest => scene.listed_target(goal, index, false, spent).map(Some),
-                    Finish::Tested => {
-                        *spent += goal.targets().len() as u64 / 16;
-                        scene.meets(goal, node.point, index, spent)
-                    }
+                    Finish::Tested => scene.meets(goal, node.point, index, spent),
                     Finish::Never => None,
                 };
                 if let Some(target) = met {
@@ -172,7 +106,7 @@ impl AStar {
                 }
             }
             if tracks_closest {
-                *spent += goal.targets().len() as u64 / 16;
+                *spent += goal.targets().len() as u64 / TARGETS_A_UNIT;
                 if let Some((miss, target)) = scene.miss(goal, node.point, index)
                     && self.closest.is_none_or(|(least, _)| (miss, node.g) < least)
                 {
@@ -189,6 +123,10 @@ impl AStar {
 
             self.successors.clear();
             *spent += scene.expand(&node, &mut self.successors);
+            if !plan.is_blind {
+                *spent +=
+                    (self.successors.len() * scene.stage.beacons.len() / ESTIMATES_A_UNIT) as u64;
+            }
             scene.fetch(self.successors.iter().map(|successor| successor.point));
             for successor in &self.successors {
                 self.frontier
@@ -215,6 +153,20 @@ fn estimate(plan: &Plan, scene: &Scene, point: Point) -> Option<Cost> {
 }
 
 impl Frontier {
+    pub fn reset(&mut self, slots: usize) {
+        self.pool.reset(slots);
+        self.open.clear();
+        self.has_hit_cost_limit = false;
+    }
+
+    /// Puts a node that is in the pool on the open list.
+    pub fn open_seed(&mut self, plan: &Plan, scene: &Scene, seed: NodeId, max_cost: Cost) {
+        if let Some(h) = estimate(plan, scene, self.pool[seed].point) {
+            self.pool[seed].h = h;
+            self.reopen(seed, max_cost);
+        }
+    }
+
     #[inline]
     fn close_next(&mut self) -> Option<(NodeId, Entry)> {
         loop {

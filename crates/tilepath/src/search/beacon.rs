@@ -1,7 +1,7 @@
 //! The heuristic: a lower bound on the cost to a set of cells.
 
 use crate::cost::{Cost, STRAIGHT, Weight};
-use crate::index::{Bearings, Landmarks, Span};
+use crate::index::{Landmarks, Span, Table};
 use crate::map::Point;
 use crate::profile::Metric;
 use crate::route::{Algorithm, Heuristic, PathError, Request};
@@ -67,7 +67,7 @@ pub(super) struct Ruler<'a> {
     metric: Option<Metric>,
     cheapest: Weight,
     landmarks: &'a Landmarks,
-    bearings: &'a [Bearings],
+    table: Option<&'a Table>,
 }
 
 impl<'a> Ruler<'a> {
@@ -89,11 +89,7 @@ impl<'a> Ruler<'a> {
             metric,
             cheapest: compiled.view.cheapest,
             landmarks: &compiled.landmarks,
-            bearings: if has_landmarks {
-                compiled.landmarks.bearings()
-            } else {
-                &[]
-            },
+            table: compiled.landmarks.table().filter(|_| has_landmarks),
         })
     }
 
@@ -108,8 +104,8 @@ impl<'a> Ruler<'a> {
 
     #[inline]
     pub fn fetch(&self, slots: impl Iterator<Item = usize>) {
-        if !self.bearings.is_empty() {
-            std::hint::black_box(slots.fold(0, |bits, slot| bits ^ self.bearings[slot][0]));
+        if let Some(table) = self.table {
+            std::hint::black_box(slots.fold(0, |bits, slot| bits ^ table[slot].0[0]));
         }
     }
 
@@ -117,15 +113,14 @@ impl<'a> Ruler<'a> {
     #[inline(always)]
     pub fn via(&self, beacon: &Beacon, point: Point, slot: usize) -> Cost {
         let gap = self
-            .bearings
-            .get(slot)
-            .map_or(0, |cell| beacon.span.gap_to_cell(cell));
+            .table
+            .map_or(0, |table| beacon.span.gap_to_cell(&table[slot].0));
         self.bound(beacon.gaps(axes(point), axes(point)), gap) + beacon.beyond
     }
 
     /// The same from any cell of `from`.
     pub fn between(&self, from: &Beacon, beacon: &Beacon) -> Cost {
-        let gap = if self.bearings.is_empty() {
+        let gap = if self.table.is_none() {
             0
         } else {
             beacon.span.gap_to_span(&from.span)

@@ -1,12 +1,16 @@
 //! Which cells meet a goal, and which come closest.
 
+use std::ops::Range;
+
 use super::stage::{End, Scene};
-use crate::cost::STRAIGHT;
 use crate::map::{Point, sees};
 use crate::route::{Goal, Reach};
 
 /// A goal that could hold more cells than this is tested node by node instead of listed.
 const MOST_LISTED: u64 = Goal::MAX_TARGETS as u64;
+
+/// Comparing a cell with so many targets is one unit of work.
+pub(super) const TARGETS_A_UNIT: u64 = 16;
 
 /// How far an anchor that meets `goal` can be from its target on either axis; `None` if unbounded.
 pub(super) fn margin(goal: &Goal, size: u8) -> Option<u32> {
@@ -40,17 +44,25 @@ fn ring(radius: u32) -> impl Iterator<Item = Point> {
 impl Scene<'_> {
     /// The goal's targets on this map, with their numbers.
     pub fn targets(&self, goal: &Goal) -> impl Iterator<Item = (u32, Point)> {
-        let here = (0..)
-            .zip(goal.targets())
+        self.targets_among(goal, 0..goal.targets().len())
+    }
+
+    fn targets_among(
+        &self,
+        goal: &Goal,
+        numbers: Range<usize>,
+    ) -> impl Iterator<Item = (u32, Point)> {
+        let here = (numbers.start as u32..)
+            .zip(&goal.targets()[numbers])
             .filter(|(_, target)| target.map == self.stage.map);
         here.map(|(number, target)| (number, self.view.topology().point(target.cell)))
     }
 
-    /// Lists the anchors that meet the goal, sight aside.
+    /// Lists the anchors that meet the goal, sight aside, for the targets with these numbers.
     #[inline]
-    pub fn list_ends(&self, goal: &Goal, margin: u32, ends: &mut Vec<End>) {
+    pub fn list_ends(&self, goal: &Goal, numbers: Range<usize>, margin: u32, ends: &mut Vec<End>) {
         let far = margin as i32;
-        for (target, centre) in self.targets(goal) {
+        for (target, centre) in self.targets_among(goal, numbers) {
             for r in -far..=far {
                 let row = (-far..=far).map(|q| centre + Point::new(q, r));
                 ends.extend(
@@ -101,16 +113,22 @@ impl Scene<'_> {
             return None;
         }
         let mut targets = self.targets(goal);
-        if let Reach::Away(_) = goal.reach {
-            return targets
-                .all(|(_, threat)| self.is_near(goal, anchor, threat))
-                .then_some(None);
+        let flees = matches!(goal.reach, Reach::Away(_));
+        let decisive = targets.find(|&(target, centre)| {
+            let is_near = self.is_near(goal, anchor, centre);
+            if flees {
+                !is_near
+            } else {
+                is_near && (!goal.needs_sight || self.sees(goal, anchor, target, spent))
+            }
+        });
+        let decisive = decisive.map(|(target, _)| target);
+        *spent += decisive.map_or(goal.targets().len() as u64, u64::from) / TARGETS_A_UNIT;
+        if flees {
+            decisive.is_none().then_some(None)
+        } else {
+            decisive.map(Some)
         }
-        let is_met = |&(target, centre): &(u32, Point)| {
-            self.is_near(goal, anchor, centre)
-                && (!goal.needs_sight || self.sees(goal, anchor, target, spent))
-        };
-        targets.find(is_met).map(|(target, _)| Some(target))
     }
 
     /// How badly `anchor` misses the goal, and for which target; less is better.
@@ -168,9 +186,7 @@ impl Scene<'_> {
     }
 }
 
-/// The rings round the targets that are worth scanning before a flood is cheaper,
-/// each with the least distance in it.
-pub(super) fn rings(goal: &Goal) -> impl Iterator<Item = (u32, u32)> {
-    let radii = (MOST_LISTED / goal.targets().len() as u64).isqrt() as u32 / 2;
-    (0..radii).map(|radius| (radius, radius * STRAIGHT))
+/// How many rings round the targets are worth scanning before a flood is cheaper.
+pub(super) fn ring_count(goal: &Goal) -> u32 {
+    (MOST_LISTED / goal.targets().len() as u64).isqrt() as u32 / 2
 }

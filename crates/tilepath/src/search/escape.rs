@@ -1,55 +1,53 @@
 //! Walking out of a wall.
 
+use std::ops::Range;
+
 use super::pool::{Entry, NodeId, Pool, Via};
 use super::stage::Scene;
 use crate::cost::Cost;
 use crate::profile::Barriers;
 
 /// A unit buried under more cells than this stays where it is.
-const MOST_BURIED: usize = 16_384;
+pub(super) const MOST_BURIED: usize = 16_384;
 
 impl Scene<'_> {
-    /// Grows the pool from a blocked start, a layer of straight steps at a time, and lists the
-    /// first open cells that it meets in `exits`. It crosses no thin wall.
-    pub fn escape(&self, pool: &mut Pool, exits: &mut Vec<NodeId>) {
+    /// Grows the pool from a `layer` of blocked nodes by one straight step, and lists the open
+    /// cells that it meets in `exits`. It crosses no thin wall.
+    pub fn escape(&self, layer: Range<usize>, pool: &mut Pool, exits: &mut Vec<NodeId>) {
         let (layout, movement) = (&self.view.layout, self.view.movement);
         let barriers = Barriers {
             grid: self.grid,
             profile: self.view.profile(),
         };
-        let mut layer = 0..pool.entries().len();
-        while exits.is_empty() && !layer.is_empty() && layer.end <= MOST_BURIED {
-            for parent in layer.clone().map(|id| id as NodeId) {
-                pool[parent].is_closed = true;
-                let from = pool[parent];
-                for way in movement.ways.filter(|&way| !movement.is_diagonal(way)) {
-                    let point = from.point + way.step();
-                    if layout.cell(point).is_none() || !barriers.crosses_sides(from.point, way) {
-                        continue;
-                    }
-                    let index = layout.index(point);
-                    let slot = self.stage.first_slot + layout.slot(point);
-                    if self.stage.mark(index).is_avoided || pool.find(slot).is_some() {
-                        continue;
-                    }
-                    let (g, via) = (from.g + Cost::STEP, Via::Escape(way));
-                    let id = pool.insert(
-                        slot,
-                        Entry {
-                            g,
-                            point,
-                            parent,
-                            via,
-                            is_closed: false,
-                            ..from
-                        },
-                    );
-                    if self.view.spot(index).is_open() {
-                        exits.push(id);
-                    }
+        for parent in layer.map(|id| id as NodeId) {
+            pool[parent].is_closed = true;
+            let from = pool[parent];
+            for way in movement.ways.filter(|&way| !movement.is_diagonal(way)) {
+                let point = from.point + way.step();
+                if layout.cell(point).is_none() || !barriers.crosses_sides(from.point, way) {
+                    continue;
+                }
+                let index = layout.index(point);
+                let slot = self.stage.first_slot + layout.slot(point);
+                if self.stage.mark(index).is_avoided || pool.find(slot).is_some() {
+                    continue;
+                }
+                let (g, via) = (from.g + Cost::STEP, Via::Escape(way));
+                let id = pool.insert(
+                    slot,
+                    Entry {
+                        g,
+                        point,
+                        parent,
+                        via,
+                        is_closed: false,
+                        ..from
+                    },
+                );
+                if self.view.spot(index).is_open() {
+                    exits.push(id);
                 }
             }
-            layer = layer.end..pool.entries().len();
         }
     }
 }

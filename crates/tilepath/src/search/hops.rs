@@ -3,9 +3,10 @@
 use std::collections::HashSet;
 
 use super::beacon::Beacon;
+use super::setup::STEP_WORK;
 use super::stage::{Area, Scene, Stage, stage_of};
 use crate::cost::Cost;
-use crate::map::Cell;
+use crate::map::{Cell, Place};
 use crate::queue::Queue;
 use crate::route::{PathError, Request};
 use crate::store::Store;
@@ -48,46 +49,53 @@ pub(super) struct Hops {
 }
 
 impl Hops {
-    /// Lists every hop that the unit can take; returns the work.
+    pub fn clear(&mut self) {
+        self.hops.clear();
+    }
+
+    /// Lists the hops that the unit can take from some link ends of one stage, starting at `first`.
+    /// Returns the work, and the cell to go on from.
     pub fn list(
         &mut self,
         store: &Store,
         request: &Request,
         stages: &[Stage],
-    ) -> Result<u64, PathError> {
-        self.hops.clear();
-        let mut work = 0;
-        for (number, stage) in (0..).zip(stages) {
-            let mut ends = store.links.ends_on(stage.map).peekable();
-            if ends.peek().is_none() {
+        (number, first): (u32, Cell),
+    ) -> Result<(u64, Option<Cell>), PathError> {
+        let (map, mut work) = (stages[number as usize].map, 0);
+        let view = &store.compiled(map, &request.profile)?.view;
+        for (end, links) in store.links.ends_from(Place::new(map, first)) {
+            if work >= STEP_WORK {
+                return Ok((work, Some(end.cell)));
+            }
+            work += links.len() as u64 * (2 + view.body.len() as u64 / 2);
+            if view.open_covering(end.cell).next().is_none() {
                 continue;
             }
-            let view = &store.compiled(stage.map, &request.profile)?.view;
-            for (end, links) in ends {
-                work += links.len() as u64 * (2 + view.body.len() as u64 / 2);
-                if view.open_covering(end.cell).next().is_none() {
-                    continue;
-                }
-                let usable = links
-                    .iter()
-                    .filter(|(_, link)| request.profile.can_take(link));
-                self.hops.extend(usable.filter_map(|(_, link)| {
-                    let exit = link.exit_from(end)?;
-                    let far = store.view(exit.map, &request.profile)?;
-                    let weights = far.open_covering(exit.cell).map(|at| far.open_weight(at));
-                    Some(Hop {
-                        stages: (number, stage_of(stages, exit.map)?),
-                        entrance: end.cell,
-                        exit: exit.cell,
-                        cost: link.cost_onto(weights.min()?),
-                    })
-                }));
-            }
+            let usable = links
+                .iter()
+                .filter(|(_, link)| request.profile.can_take(link));
+            self.hops.extend(usable.filter_map(|(_, link)| {
+                let exit = link.exit_from(end)?;
+                let far = store.view(exit.map, &request.profile)?;
+                let weights = far.open_covering(exit.cell).map(|at| far.open_weight(at));
+                Some(Hop {
+                    stages: (number, stage_of(stages, exit.map)?),
+                    entrance: end.cell,
+                    exit: exit.cell,
+                    cost: link.cost_onto(weights.min()?),
+                })
+            }));
         }
+        Ok((work, None))
+    }
+
+    /// Orders the hops once all are listed; returns the work.
+    pub fn sort(&mut self) -> u64 {
         self.hops.sort_unstable_by_key(|hop| {
             (hop.stages.1, hop.stages.0, hop.entrance, hop.exit, hop.cost)
         });
-        Ok(work + 2 * self.hops.len() as u64)
+        self.hops.len() as u64
     }
 
     /// Finds the areas that one-way steps and links lead to from `starts`; returns the work.
@@ -174,7 +182,7 @@ impl Hops {
             }
             stages[number as usize].beacons.push(entrances);
         }
-        Ok(self.bundles.len() as u64 + compared / 16)
+        Ok((self.hops.len() + self.bundles.len()) as u64 + compared / 16)
     }
 
     fn bundle(

@@ -9,6 +9,7 @@ mod hops;
 mod plan;
 mod pool;
 mod resume;
+mod setup;
 mod stage;
 mod trace;
 

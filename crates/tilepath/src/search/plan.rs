@@ -1,13 +1,15 @@
 //! Working out, before the loop runs, where a search may end and how to head there.
 
 use std::mem::take;
+use std::ops::Range;
 
 use super::beacon::Beacon;
-use super::ends::{listable_margin, margin, rings};
+use super::ends::margin;
 use super::hops::Hops;
 use super::stage::{Area, End, Scene, Stage, stage_of};
+use crate::cost::STRAIGHT;
 use crate::map::Point;
-use crate::route::{Algorithm, Goal, Heuristic, PathError, Request};
+use crate::route::{Algorithm, Goal, PathError, Request};
 use crate::store::Store;
 
 /// The ends on one map are bounded by at most this many beacons.
@@ -38,7 +40,7 @@ pub(super) struct Plan {
     pub is_surely_reachable: bool,
     /// Work done since it was last taken.
     pub work: u64,
-    hops: Hops,
+    pub hops: Hops,
     spare_ends: Vec<End>,
 }
 
@@ -56,6 +58,8 @@ impl Plan {
             let view = &store.compiled(map, &request.profile)?.view;
             (stage.map, stage.topology, stage.first_slot) = (map, view.topology(), slots);
             slots += view.layout.slots;
+            stage.ends.clear();
+            stage.beacons.clear();
             self.work += 1 + stage.load_marks(view, request);
         }
         Ok(slots)
@@ -69,48 +73,35 @@ impl Plan {
             .for_each(|stage| stage.can_jump = false);
     }
 
-    /// Plans to reach the goal from `starts`, which are open cells of the start's map.
-    pub fn aim(
+    /// Lists the anchors within `margin` that meet the goal, for the targets with these numbers.
+    pub fn list_ends(
         &mut self,
         store: &Store,
         request: &Request,
-        starts: impl Iterator<Item = Point> + Clone,
-        may_jump: bool,
+        targets: Range<usize>,
+        margin: u32,
     ) -> Result<(), PathError> {
-        let (goal, size) = (&request.goal, request.profile.size());
-        self.work += self.hops.list(store, request, &self.stages)?;
-        self.is_blind = request.heuristic == Heuristic::Zero || margin(goal, size).is_none();
-        self.is_surely_reachable = false;
-        self.finish = Finish::Tested;
-        if let Some(margin) = listable_margin(goal, size) {
-            self.finish = Finish::Listed;
-            self.work += (2 * u64::from(margin) + 1).pow(2) * goal.targets().len() as u64 / 4;
-            self.edit_ends(store, request, |_, scene, ends| {
-                ends.clear();
-                scene.list_ends(goal, margin, ends);
+        let is_last = targets.end == request.goal.targets().len();
+        self.work += (2 * u64::from(margin) + 1).pow(2) * targets.len() as u64 / 4;
+        self.edit_ends(store, request, |_, scene, ends| {
+            scene.list_ends(&request.goal, targets.clone(), margin, ends);
+            if is_last {
                 ends.sort_unstable();
-            })?;
-            if let Err(error) = self.keep_reachable_ends(store, request, starts) {
-                if !goal.takes_closest {
-                    return Err(error);
-                }
-                if !self.list_closest_ends(store, request)? {
-                    self.aim_nowhere();
-                    return Ok(());
-                }
             }
-        }
+        })
+    }
 
-        let may_jump =
-            may_jump && self.finish != Finish::Tested && request.algorithm != Algorithm::Plain;
+    /// Makes jumps stop at the ends and beside marks.
+    pub fn list_stops(&mut self, store: &Store, request: &Request) -> Result<(), PathError> {
+        let may_jump = self.finish != Finish::Tested && request.algorithm != Algorithm::Plain;
         for stage in &mut self.stages {
             self.work +=
                 stage.list_stops(&store.compiled(stage.map, &request.profile)?.view, may_jump);
         }
-        self.light(store, request)
+        Ok(())
     }
 
-    /// Sets up the beacons of the goal and the links, from the landmarks as they are now.
+    /// Sets up the beacons of the goal and the links.
     #[inline]
     pub fn light(&mut self, store: &Store, request: &Request) -> Result<(), PathError> {
         for number in 0..self.stages.len() {
@@ -145,7 +136,7 @@ impl Plan {
         Ok(())
     }
 
-    fn regions_are_current(&self, store: &Store, request: &Request) -> bool {
+    pub fn regions_are_current(&self, store: &Store, request: &Request) -> bool {
         let mut maps = self
             .stages
             .iter()
@@ -154,7 +145,7 @@ impl Plan {
     }
 
     /// Drops the ends that the regions rule out, and fails if none is left.
-    fn keep_reachable_ends(
+    pub fn keep_reachable_ends(
         &mut self,
         store: &Store,
         request: &Request,
@@ -200,45 +191,45 @@ impl Plan {
         }
     }
 
-    /// Lists the reachable cells nearest to a target, ring by ring; says whether that settled it.
-    fn list_closest_ends(&mut self, store: &Store, request: &Request) -> Result<bool, PathError> {
-        if !self.regions_are_current(store, request) {
-            return Ok(false);
+    /// Lists the reachable cells at `radius` from a target, if none nearer than `least` is listed.
+    /// Returns the new least distance, or `None` if no ring from here on can better it.
+    pub fn list_closest_ends(
+        &mut self,
+        store: &Store,
+        request: &Request,
+        radius: u32,
+        mut least: u32,
+    ) -> Result<Option<u32>, PathError> {
+        if least < radius * STRAIGHT {
+            self.stages
+                .iter_mut()
+                .for_each(|stage| stage.ends.sort_unstable());
+            return Ok(None);
         }
-        self.finish = Finish::Closest;
-        let mut least = u32::MAX;
-        for (radius, nearest_in_ring) in rings(&request.goal) {
-            if least < nearest_in_ring {
-                self.stages
-                    .iter_mut()
-                    .for_each(|stage| stage.ends.sort_unstable());
-                return Ok(true);
-            }
-            self.work += 1 + u64::from(radius) * request.goal.targets().len() as u64;
-            for number in 0..self.stages.len() {
-                let scene = Scene::new(store, request, &self.stages, number as u32)?;
-                let before = least;
-                self.spare_ends.clear();
-                for (length, end) in scene.ends_in_ring(&request.goal, radius) {
-                    if length <= least
-                        && scene
-                            .area(end.point)
-                            .is_some_and(|area| self.hops.has_reached(area))
-                    {
-                        if length < least {
-                            self.spare_ends.clear();
-                        }
-                        least = length;
-                        self.spare_ends.push(end);
+        self.work += 1 + u64::from(radius) * request.goal.targets().len() as u64;
+        for number in 0..self.stages.len() {
+            let scene = Scene::new(store, request, &self.stages, number as u32)?;
+            let before = least;
+            self.spare_ends.clear();
+            for (length, end) in scene.ends_in_ring(&request.goal, radius) {
+                if length <= least
+                    && scene
+                        .area(end.point)
+                        .is_some_and(|area| self.hops.has_reached(area))
+                {
+                    if length < least {
+                        self.spare_ends.clear();
                     }
+                    least = length;
+                    self.spare_ends.push(end);
                 }
-                if least < before {
-                    self.stages.iter_mut().for_each(|stage| stage.ends.clear());
-                }
-                self.stages[number].ends.append(&mut self.spare_ends);
             }
+            if least < before {
+                self.stages.iter_mut().for_each(|stage| stage.ends.clear());
+            }
+            self.stages[number].ends.append(&mut self.spare_ends);
         }
-        Ok(false)
+        Ok(Some(least))
     }
 
     /// Covers the ends on one map with a few beacons.

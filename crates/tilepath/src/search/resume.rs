@@ -1,19 +1,19 @@
-//! Running a search in slices, while the maps change.
+//! Running a search in slices, on one version of the maps.
 
 use std::mem::take;
 
 use super::astar::{AStar, Arrival, Halt};
 use super::plan::Finish;
 use super::pool::NodeId;
+use super::setup::{Phase, STEP_WORK};
 use super::trace::{Node, Visit};
 use crate::map::Place;
-use crate::route::{Algorithm, Goal, Path, PathError, Request};
+use crate::route::{Goal, Path, PathError, Request};
 use crate::store::{Revision, Store};
 use crate::work::Work;
 
-/// From this many restarts on, each doubles the least slice, so that any search ends.
+/// After so many spoilt answers, a search runs to its end in one slice.
 const PATIENCE: u32 = 4;
-const FIRST_FORCED_SLICE: u64 = 1024;
 
 /// The state of a [`Search`] after a slice.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,18 +30,22 @@ pub enum Progress {
 /// Reuse it: once warm it allocates only its answers. It keeps its nodes, and a byte for
 /// every 16 cells of the maps in play.
 ///
-/// The first edit between slices starts it over. After the second it starts over without jumps and
-/// then carries on through all edits: its answer is legal when delivered, and costs no more than the
-/// cheapest route that stayed open throughout.
+/// It sees the maps as they were at its first slice, and its answer is the cheapest on those. A path
+/// that edits have [spoilt](crate::Atlas::is_spoilt) meanwhile is not delivered: the search is asked
+/// again, and the fifth time runs to its end in one slice. Searching a
+/// [snapshot](crate::Atlas::snapshot) leaves that choice to the caller.
 #[derive(Debug)]
 pub struct Search {
     request: Request,
     astar: AStar,
     /// When its last slice ran; `None` unless it is under way.
     seen: Option<Revision>,
-    /// [`Store::lanes_begun`] at its last slice.
-    lanes_seen: u64,
-    restarts: u32,
+    /// The maps as they were at its first slice, once it has had to stop.
+    snapshot: Option<Store>,
+    phase: Phase,
+    /// Whether it visits all that it can reach, rather than head for the goal.
+    floods: bool,
+    spoilt: u32,
     work_done: u64,
     trail: Vec<NodeId>,
 }
@@ -52,8 +56,10 @@ impl Default for Search {
             request: Request::new(Place::default(), Goal::any_of(None::<Place>)),
             astar: AStar::default(),
             seen: None,
-            lanes_seen: 0,
-            restarts: 0,
+            snapshot: None,
+            phase: Phase::FIRST,
+            floods: false,
+            spoilt: 0,
             work_done: 0,
             trail: Vec::new(),
         }
@@ -65,9 +71,10 @@ impl Search {
     #[inline]
     pub fn start(&mut self, request: Request) {
         self.request = request;
-        self.seen = None;
+        (self.seen, self.snapshot) = (None, None);
+        (self.phase, self.floods) = (Phase::FIRST, false);
         self.astar.frontier.pool.reset(0);
-        (self.restarts, self.work_done, self.astar.expanded) = (0, 0, 0);
+        (self.spoilt, self.work_done, self.astar.expanded) = (0, 0, 0);
     }
 
     /// The work spent since [`start`](Self::start). Without edits, one slice of this much leaves a
@@ -102,139 +109,96 @@ impl Search {
     }
 
     pub(crate) fn advance(&mut self, store: &Store, work: &mut Work) -> Progress {
-        if work.is_spent() {
-            return Progress::Pending;
+        while !work.is_spent() {
+            let (before, snapshot) = (self.work_done, self.snapshot.take());
+            let slice = if self.spoilt < PATIENCE {
+                *work
+            } else {
+                Work::unlimited()
+            };
+            let outcome = self.slice(snapshot.as_ref().unwrap_or(store), slice);
+            work.spend(self.work_done - before);
+            let Some(outcome) = outcome.transpose() else {
+                self.snapshot = snapshot.or_else(|| Some(store.snapshot()));
+                break;
+            };
+            (self.phase, self.floods) = (Phase::FIRST, false);
+            let is_old = snapshot.is_some_and(|old| old.journal.now() != store.journal.now());
+            let is_spoilt = is_old
+                && match &outcome {
+                    Ok(path) => store.is_spoilt(path, &self.request),
+                    // The edits may have opened a way, but a stream of them must not put failure off.
+                    Err(_) => self.spoilt == 0,
+                };
+            if !is_spoilt {
+                self.seen = None;
+                return Progress::Done(outcome);
+            }
+            self.spoilt += 1;
         }
-        let before = self.work_done;
-        let outcome = self.slice(store, *work).transpose();
-        self.count_planning();
-        work.spend(self.work_done - before);
-        self.seen = outcome.is_none().then(|| store.journal.now());
-        self.lanes_seen = store.lanes_begun;
-        outcome.map_or(Progress::Pending, Progress::Done)
+        if self.work_done > 0 {
+            self.seen = Some(store.journal.now());
+        }
+        Progress::Pending
     }
 
     /// Whether the regions alone show that the goal can be met.
     pub(crate) fn is_surely_reachable(&mut self, store: &Store) -> Result<bool, PathError> {
-        self.begin(store, false)?;
+        self.set_up(store, u64::MAX)?;
         Ok(self.is_sure())
     }
 
     /// Visits every cell within the request's cost limit.
     pub(crate) fn flood(&mut self, store: &Store) -> Result<Vec<Visit>, PathError> {
-        self.begin(store, true)?;
+        self.floods = true;
+        self.set_up(store, u64::MAX)?;
         self.astar
             .run(store, &self.request, u64::MAX, &mut self.work_done)?;
         Ok(self.astar.visits(store, &self.request).collect())
     }
 
     fn slice(&mut self, store: &Store, work: Work) -> Result<Option<Path>, PathError> {
-        let began_at = self.work_done;
-        match self.seen {
-            None => self.begin(store, false)?,
-            Some(seen) if self.is_behind(store) => self.catch_up(store, seen)?,
-            // The estimates made so far are still bounds, so the nodes can stay.
-            Some(_) if self.has_stale_beacons(store) => {
-                self.astar.plan.light(store, &self.request)?
-            }
-            Some(_) => {}
-        }
-        let mut least = if self.restarts > 0 {
-            2 * (self.work_done - began_at)
-        } else {
-            0
-        };
-        if let Some(doublings) = self.restarts.checked_sub(PATIENCE) {
-            least = least.max(FIRST_FORCED_SLICE << doublings.min(40));
-        }
-        let limit = self.request.max_work;
-        let allowance = began_at.saturating_add(work.0.max(least)).min(limit.0);
-
-        let mut may_be_overtaken = true;
+        let (began_at, limit) = (self.work_done, self.request.max_work);
+        let allowance = began_at.saturating_add(work.0).min(limit.0);
         loop {
-            let arrival =
-                match self
-                    .astar
-                    .run(store, &self.request, allowance, &mut self.work_done)?
+            if !self.set_up(store, began_at.saturating_add(work.0.max(STEP_WORK)))? {
+                return Ok(None);
+            }
+            let halt = self
+                .astar
+                .run(store, &self.request, allowance, &mut self.work_done)?;
+            let arrival = match halt {
+                Halt::Arrived(arrival) => arrival,
+                Halt::OutOfWork if self.work_done < limit.0 => return Ok(None),
+                Halt::OutOfWork => self.closest().ok_or(PathError::OverWorkLimit { limit })?,
+                Halt::Exhausted
+                    if self.request.goal.takes_closest
+                        && self.astar.plan.finish != Finish::Never =>
                 {
-                    Halt::Arrived(arrival) => Ok(arrival),
-                    Halt::OutOfWork if self.work_done < limit.0 => return Ok(None),
-                    Halt::OutOfWork => {
-                        Ok(self.closest().ok_or(PathError::OverWorkLimit { limit })?)
-                    }
-                    Halt::Exhausted
-                        if self.request.goal.takes_closest
-                            && self.astar.plan.finish != Finish::Never =>
-                    {
-                        self.begin(store, true)?;
-                        continue;
-                    }
-                    Halt::Exhausted => self.closest().ok_or_else(|| self.exhaustion()),
-                };
-            match arrival {
-                Ok(arrival) => {
-                    if let Some(path) = self.deliver(store, arrival) {
-                        return Ok(Some(path));
-                    }
+                    (self.phase, self.floods) = (Phase::FIRST, true);
+                    continue;
                 }
-                // Edits may have opened a way behind the frontier.
-                Err(_) if may_be_overtaken && self.is_tolerant() && self.is_sure() => {}
-                Err(error) => return Err(error),
-            }
-            self.restarts += 1;
-            may_be_overtaken = false;
-            self.begin(store, false)?;
+                Halt::Exhausted => self.closest().ok_or_else(|| self.exhaustion())?,
+            };
+            let path = self
+                .astar
+                .path(store, &self.request, arrival, &mut self.trail);
+            self.work_done += self.trail.len() as u64 / 4;
+            return path.map(Some).ok_or(PathError::NotPrepared);
         }
     }
 
+    /// Goes on setting up until the work done reaches `allowance`, and says whether that is over.
     #[inline]
-    fn begin(&mut self, store: &Store, floods: bool) -> Result<(), PathError> {
-        let request = &self.request;
-        self.astar.frontier.pool.reset(0);
-        store.check(request.start)?;
-        match request.goal.targets() {
-            [] => return Err(PathError::NoTargets),
-            all if all.len() > Goal::MAX_TARGETS => {
-                return Err(PathError::TooManyTargets { count: all.len() });
-            }
-            all => all.iter().try_for_each(|&target| store.check(target))?,
+    fn set_up(&mut self, store: &Store, allowance: u64) -> Result<bool, PathError> {
+        while self.phase != Phase::Done && self.work_done < allowance {
+            let next = self
+                .astar
+                .set_up(self.phase, store, &self.request, self.floods);
+            self.work_done += take(&mut self.astar.plan.work);
+            self.phase = next?;
         }
-        self.astar.seed(store, request)?;
-        if floods {
-            self.astar.plan.aim_nowhere();
-        } else {
-            self.astar.aim(store, request, !self.is_tolerant())?;
-        }
-        self.astar.open_seeds(store, request)?;
-        self.count_planning();
-        Ok(())
-    }
-
-    /// Takes in the edits since the last slice.
-    fn catch_up(&mut self, store: &Store, seen: Revision) -> Result<(), PathError> {
-        if self.is_tolerant() && self.has_same_maps(store, seen) {
-            let finish = self.astar.plan.finish;
-            if finish == Finish::Never
-                || self.astar.aim(store, &self.request, false).is_ok()
-                    && self.astar.plan.finish == finish
-            {
-                self.count_planning();
-                return Ok(());
-            }
-        }
-        self.restarts += 1;
-        self.begin(store, false)
-    }
-
-    /// Jumps skip cells on the strength of other routes, which an edit may close.
-    fn is_tolerant(&self) -> bool {
-        self.restarts >= 2
-    }
-
-    fn has_stale_beacons(&self, store: &Store) -> bool {
-        self.lanes_seen != store.lanes_begun
-            && self.request.algorithm == Algorithm::Fastest
-            && !self.astar.plan.is_blind
+        Ok(self.phase == Phase::Done)
     }
 
     fn is_sure(&self) -> bool {
@@ -272,24 +236,5 @@ impl Search {
                 start: self.request.start,
             }
         }
-    }
-
-    /// The path to `arrival`, unless edits have spoilt it.
-    fn deliver(&mut self, store: &Store, arrival: Arrival) -> Option<Path> {
-        let path = self
-            .astar
-            .path(store, &self.request, arrival, &mut self.trail)?;
-        self.work_done += self.trail.len() as u64 / 4;
-        let is_legal = || {
-            // Ground that grew dearer behind the frontier may have made another route cheaper.
-            path.cost() <= self.astar.frontier.pool[arrival.node].g
-                && store.cost_now(&path, &self.request.profile, 0).is_some()
-        };
-        (!self.is_tolerant() || is_legal()).then_some(path)
-    }
-
-    #[inline]
-    fn count_planning(&mut self) {
-        self.work_done += take(&mut self.astar.plan.work);
     }
 }

@@ -169,7 +169,7 @@ impl<'a> Scene<'a> {
         let region = self
             .compiled
             .regions
-            .of(self.place(point).cell, self.view.layout.index(point))?;
+            .of(self.place(point).cell, self.view.layout.slot(point))?;
         Some((self.number, region))
     }
 

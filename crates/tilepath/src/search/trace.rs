@@ -42,7 +42,7 @@ pub(crate) struct Visit {
 }
 
 impl AStar {
-    /// The path to `arrival`, priced on the maps as they are now; `None` if a link on it is gone.
+    /// The path to `arrival`; `None` if `store` is not the one that was searched.
     pub fn path(
         &self,
         store: &Store,

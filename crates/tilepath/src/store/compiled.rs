@@ -1,31 +1,26 @@
 //! One profile's view of one map, with its indexes.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::index::{Landmarks, Regions};
-use crate::map::{Cell, Grid, Point};
+use crate::map::{Cell, Grid, Links, Place, Point};
 use crate::profile::{Profile, Spot, View};
 use crate::work::Work;
 
 /// Credit beyond this many lanes' worth is forgotten, so that old searches do not pay for ever.
 const MOST_LANES_SAVED: u64 = 32;
 
-/// What all views share while they work on their landmarks.
-pub(crate) struct Ledger {
-    /// A new table takes its bytes from here.
-    pub free_memory: usize,
-    pub lanes_begun: u64,
-}
-
 #[derive(Debug)]
 pub(crate) struct Compiled {
-    pub view: View,
-    pub regions: Regions,
+    pub view: Arc<View>,
+    pub regions: Arc<Regions>,
     pub landmarks: Landmarks,
     /// Whether it was prepared since unused views were last dropped.
     pub is_used: bool,
     /// Work searched here and not yet spent on landmarks, which thus never cost more than searches did.
-    credit: AtomicU64,
+    /// Snapshots add to the same count.
+    credit: Arc<AtomicU64>,
     changed: Vec<(Point, Spot)>,
 }
 
@@ -34,22 +29,59 @@ impl Compiled {
         let mut view = View::new(grid, profile);
         link_ends.for_each(|cell| view.note_link_end(cell));
         Self {
-            regions: Regions::new(&view),
-            view,
+            regions: Arc::new(Regions::new(&view)),
+            view: Arc::new(view),
             landmarks: Landmarks::default(),
             is_used: true,
-            credit: AtomicU64::new(0),
+            credit: Arc::default(),
             changed: Vec::new(),
         }
     }
 
-    pub fn patch(&mut self, grid: &Grid, cell: Cell, is_link_end: Option<&dyn Fn(Cell) -> bool>) {
-        self.view.patch(grid, cell, is_link_end, &mut self.changed);
+    /// A complete view with current regions, on a grid without links.
+    #[cfg(feature = "serde")]
+    pub fn whole(grid: &Grid, profile: &Profile) -> Result<Self, crate::route::PathError> {
+        crate::route::check_size(profile)?;
+        let mut compiled = Self::new(grid, profile, std::iter::empty());
+        compiled.build_view(grid, &mut Work::unlimited());
+        compiled.refresh_regions(&mut Work::unlimited());
+        Ok(compiled)
+    }
+
+    pub fn snapshot(&self) -> Self {
+        Self {
+            view: self.view.clone(),
+            regions: self.regions.clone(),
+            landmarks: self.landmarks.read_only(),
+            is_used: self.is_used,
+            credit: self.credit.clone(),
+            changed: Vec::new(),
+        }
+    }
+
+    /// Compiles the view until `work` is spent, and says whether it is complete.
+    #[inline]
+    pub fn build_view(&mut self, grid: &Grid, work: &mut Work) -> bool {
+        self.view.is_built() || !work.is_spent() && Arc::make_mut(&mut self.view).build(grid, work)
+    }
+
+    /// Catches the regions up until `work` is spent, and says whether they are current.
+    #[inline]
+    pub fn refresh_regions(&mut self, work: &mut Work) -> bool {
+        self.regions.is_current() || Arc::make_mut(&mut self.regions).refresh(&self.view, work)
+    }
+
+    /// Takes in an edit at `place`. `links` are given only if those that end there changed.
+    pub fn patch(&mut self, grid: &Grid, place: Place, links: Option<&Links>) {
+        let is_link_end =
+            |cell| links.is_some_and(|it| !it.at(Place::new(place.map, cell)).is_empty());
+        let is_link_end = links.map(|_| &is_link_end as &dyn Fn(Cell) -> bool);
+        Arc::make_mut(&mut self.view).patch(grid, place.cell, is_link_end, &mut self.changed);
         if self.changed.is_empty() {
             return;
         }
-        let view = &self.view;
-        self.regions.absorb(view, &self.changed);
+        let view = &*self.view;
+        Arc::make_mut(&mut self.regions).absorb(view, &self.changed);
         let eased = self.changed.iter().filter_map(|&(anchor, before)| {
             let after = view.spot(view.layout.index(anchor));
             let has_new_moves = !(after.moves & !before.moves).is_empty();
@@ -63,26 +95,33 @@ impl Compiled {
         self.credit.fetch_add(work, Ordering::Relaxed);
     }
 
+    /// The work that searches have spent here since this was last called.
+    pub fn take_credit(&self) -> u64 {
+        self.credit.swap(0, Ordering::Relaxed)
+    }
+
     /// Measures and mends landmarks as far as searches have paid for; says whether that is done.
-    pub fn build_landmarks(&mut self, ledger: &mut Ledger, work: &mut Work) -> bool {
-        if *self.credit.get_mut() == 0 {
+    /// A new table takes its bytes from `free_memory`.
+    pub fn build_landmarks(&mut self, free_memory: &mut usize, work: &mut Work) -> bool {
+        let earned = self.take_credit();
+        if earned == 0 {
             return true;
         }
         let lane_work = Landmarks::lane_work(&self.view);
-        let credit = (*self.credit.get_mut()).min(MOST_LANES_SAVED * lane_work);
+        let credit = earned.min(MOST_LANES_SAVED * lane_work);
         let granted = credit.min(work.0);
         let mut slice = Work(granted);
-        let is_done = self.advance_landmarks(ledger, &mut slice, |left| {
+        let is_done = self.advance_landmarks(free_memory, &mut slice, |left| {
             credit - (granted - left.0) >= lane_work
         });
-        *self.credit.get_mut() = credit - (granted - slice.0);
+        self.earn(credit - (granted - slice.0));
         work.spend(granted - slice.0);
         is_done || granted == credit
     }
 
     /// Measures all landmarks that fit in memory, earned or not.
-    pub fn settle_landmarks(&mut self, ledger: &mut Ledger) -> bool {
-        self.advance_landmarks(ledger, &mut Work::unlimited(), |_| true)
+    pub fn settle_landmarks(&mut self, free_memory: &mut usize) -> bool {
+        self.advance_landmarks(free_memory, &mut Work::unlimited(), |_| true)
     }
 
     pub fn heap_bytes(&self) -> usize {
@@ -94,19 +133,18 @@ impl Compiled {
 
     fn advance_landmarks(
         &mut self,
-        ledger: &mut Ledger,
+        free_memory: &mut usize,
         work: &mut Work,
         can_afford_lane: impl Fn(Work) -> bool,
     ) -> bool {
         while self.landmarks.finish_lanes(&self.view, &self.regions, work) {
             let needed = Landmarks::bytes_for(&self.view) - self.landmarks.heap_bytes();
             let may_begin =
-                needed <= ledger.free_memory && self.regions.is_current() && can_afford_lane(*work);
+                needed <= *free_memory && self.regions.is_current() && can_afford_lane(*work);
             if !(may_begin && self.landmarks.begin_lane(&self.view)) {
                 return true;
             }
-            ledger.free_memory -= needed;
-            ledger.lanes_begun += 1;
+            *free_memory -= needed;
         }
         false
     }

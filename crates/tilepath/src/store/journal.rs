@@ -1,8 +1,7 @@
 //! The recent edits, for whatever is derived from the maps.
 
-use std::collections::VecDeque;
-
 use crate::map::{Link, LinkId, MapId, Place};
+use crate::shared::Log;
 
 /// How many changes are remembered.
 const CAPACITY: usize = 65_536;
@@ -25,7 +24,7 @@ pub enum Change {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Journal {
-    recent: VecDeque<Change>,
+    recent: Log<Change>,
     now: Revision,
 }
 
@@ -35,20 +34,14 @@ impl Journal {
     }
 
     pub fn record(&mut self, change: Change) -> Revision {
-        if self.recent.len() == CAPACITY {
-            self.recent.pop_front();
-        }
-        self.recent.push_back(change);
+        self.recent.push(change);
+        self.recent.keep_last(CAPACITY);
         self.now.0 += 1;
         self.now
     }
 
     pub fn since(&self, then: Revision) -> Option<impl Iterator<Item = Change>> {
         let count = usize::try_from(self.now.0.checked_sub(then.0)?).ok()?;
-        Some(
-            self.recent
-                .range(self.recent.len().checked_sub(count)?..)
-                .copied(),
-        )
+        (count <= CAPACITY).then(|| self.recent.iter_from(self.recent.len() - count).copied())
     }
 }

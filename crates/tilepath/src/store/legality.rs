@@ -4,7 +4,7 @@ use super::sheets::Store;
 use crate::cost::Cost;
 use crate::map::{LinkId, Place};
 use crate::profile::{Profile, View};
-use crate::route::Path;
+use crate::route::{Path, Request};
 
 impl Store {
     /// The cost of one move from `from`, which lies on the map of `view`.
@@ -27,6 +27,32 @@ impl Store {
         view.step(from.cell, way)
             .filter(|_| from.map == to.map)
             .map(|(_, cost)| cost)
+    }
+
+    /// Whether `path`, an answer to `request`, is no longer legal or no longer costs what it says.
+    pub fn is_spoilt(&self, path: &Path, request: &Request) -> bool {
+        let charged = if request.marks.is_empty() {
+            0
+        } else {
+            usize::MAX
+        };
+        let steps = path.steps_from(path.escape_steps() + 1).take(charged);
+        let surcharges = steps.fold(Cost::ZERO, |sum, step| {
+            sum + self.surcharge(request, step.place)
+        });
+        let cost = self.cost_now(path, &request.profile, 0);
+        cost.map(|cost| cost + surcharges) != Some(path.cost())
+    }
+
+    /// What the request's marks add to a step onto `place`.
+    pub fn surcharge(&self, request: &Request, Place { map, cell }: Place) -> Cost {
+        let topology = self.sheet(map).map(|sheet| sheet.grid.topology());
+        let body = topology
+            .unwrap_or_default()
+            .footprint(cell, request.profile.size());
+        body.map(|cell| request.marks.at(Place::new(map, cell)).surcharge)
+            .max()
+            .unwrap_or_default()
     }
 
     /// The cost of `path` after the step `first`.

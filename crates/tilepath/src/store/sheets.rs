@@ -4,15 +4,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::compiled::Compiled;
-use super::journal::{Journal, Revision};
+use super::journal::{Change, Journal, Revision};
 use crate::map::{Grid, LinkId, Links, MapId, Place};
 use crate::profile::{Profile, View};
-use crate::route::{PathError, Step};
+use crate::route::{PathError, Step, check_size};
 
 /// A map and its views.
 #[derive(Debug)]
 pub(crate) struct Sheet {
-    pub grid: Grid,
+    pub grid: Arc<Grid>,
     pub compiled: Vec<Compiled>,
     pub created: Revision,
     pub edited: Revision,
@@ -33,13 +33,53 @@ impl Sheet {
 #[derive(Debug, Default)]
 pub(crate) struct Store {
     pub sheets: BTreeMap<MapId, Sheet>,
-    pub links: Links,
-    pub journal: Journal,
-    /// Bearings that were read before this last changed may belong to other landmarks.
-    pub lanes_begun: u64,
+    pub links: Arc<Links>,
+    pub journal: Arc<Journal>,
 }
 
 impl Store {
+    /// A copy that shares all large memory, and that no later edit of this store changes.
+    pub fn snapshot(&self) -> Self {
+        let sheets = self.sheets.iter().map(|(&map, sheet)| {
+            let copy = Sheet {
+                grid: sheet.grid.clone(),
+                compiled: sheet.compiled.iter().map(Compiled::snapshot).collect(),
+                group: sheet.group.clone(),
+                ..*sheet
+            };
+            (map, copy)
+        });
+        Self {
+            sheets: sheets.collect(),
+            links: self.links.clone(),
+            journal: self.journal.clone(),
+        }
+    }
+
+    pub fn record(&mut self, change: Change) -> Revision {
+        Arc::make_mut(&mut self.journal).record(change)
+    }
+
+    /// The view of `profile` on `map`, which is begun if there is none, and the map's grid.
+    pub fn compiled_mut(
+        &mut self,
+        map: MapId,
+        profile: &Profile,
+    ) -> Result<(&mut Compiled, &Arc<Grid>), PathError> {
+        check_size(profile)?;
+        let sheet = self.sheets.get_mut(&map);
+        let Sheet { grid, compiled, .. } = sheet.ok_or(PathError::NoSuchMap { map })?;
+        let position = compiled.iter().position(|it| it.view.profile() == profile);
+        let position = position.unwrap_or(compiled.len());
+        if position == Profile::MAX_PER_MAP {
+            return Err(PathError::TooManyProfiles);
+        } else if position == compiled.len() {
+            let link_ends = self.links.ends_on(map).map(|(place, _)| place.cell);
+            compiled.push(Compiled::new(grid, profile, link_ends));
+        }
+        Ok((&mut compiled[position], grid))
+    }
+
     #[inline]
     pub fn sheet(&self, map: MapId) -> Result<&Sheet, PathError> {
         self.sheets.get(&map).ok_or(PathError::NoSuchMap { map })
@@ -56,7 +96,7 @@ impl Store {
     pub fn view(&self, map: MapId, profile: &Profile) -> Option<&View> {
         self.compiled(map, profile)
             .ok()
-            .map(|compiled| &compiled.view)
+            .map(|compiled| &*compiled.view)
     }
 
     /// Checks that `place` is on a map.

@@ -4,6 +4,8 @@ pub mod changing;
 pub mod crowds;
 #[cfg(feature = "plugin")]
 pub mod frames;
+#[cfg(feature = "plugin")]
+pub mod live;
 pub mod scale;
 pub mod search;
 pub mod smooth;

@@ -106,6 +106,7 @@ impl<'a> Words<'a> {
         Ok(Board::new(width, height, |cell| {
             match rows[cell.y as usize][cell.x as usize] {
                 b'.' | b'G' | b'S' => GROUND,
+                digit @ b'1'..=b'9' => digit - b'0',
                 _ => WALL,
             }
         }))

@@ -1,4 +1,4 @@
-//! The plugin in a windowless app, on a tilemap with a real tile entity for each wall.
+//! The plugin in a windowless app, on a tilemap with a real tile entity for each cell that is not plain ground.
 
 mod stopwatch;
 mod walkers;
@@ -9,13 +9,13 @@ use anyhow::{Result, bail};
 use bevy::prelude::*;
 use bevy_ecs_tilemap::prelude::*;
 use bevy_tilepath::prelude::{
-    CollisionLayer, MapStatus, PathError, PathRequest, PathResult, TilePathPlugin,
+    CollisionLayer, MapStatus, NavMap, PathError, PathRequest, PathResult, Terrain, TilePathPlugin,
 };
 use tilepath::Cell;
 
 pub use self::stopwatch::{compare, median_update_time};
 pub use self::walkers::{bare_walkers, walkers};
-use crate::board::{Board, WALL};
+use crate::board::{Board, GROUND, WALL};
 use crate::trial::{Route, Solver};
 
 const TILE_SIDE: f32 = 16.0;
@@ -26,7 +26,7 @@ pub struct Game {
     pub app: App,
     layer: Entity,
     height: u32,
-    walls: HashMap<Cell, Entity>,
+    tiles: HashMap<Cell, Entity>,
 }
 
 /// An app with nothing in it, in which a sixtieth of a second passes each frame.
@@ -60,11 +60,14 @@ impl Game {
             app,
             layer,
             height: board.height,
-            walls: HashMap::new(),
+            tiles: HashMap::new(),
         };
-        for cell in board.cells().filter(|&cell| !board.is_open(cell)) {
-            game.set_wall(cell, true);
+        for cell in board.cells().filter(|&cell| board.cost(cell) != GROUND) {
+            game.set_cost(cell, board.cost(cell));
         }
+        let priced = |map: NavMap, cost| map.with_cost(Terrain(cost), cost.into());
+        let costs = board.dear_costs().fold(NavMap::default(), priced);
+        game.app.world_mut().entity_mut(layer).insert(costs);
         game.mark(CollisionLayer::default())?;
         Ok(game)
     }
@@ -78,24 +81,23 @@ impl Game {
         })
     }
 
-    pub fn set_wall(&mut self, cell: Cell, is_wall: bool) {
+    fn set_cost(&mut self, cell: Cell, cost: u8) {
         let (position, tilemap_id) = (self.tile(cell), TilemapId(self.layer));
         let world = self.app.world_mut();
-        if let Some(tile) = self.walls.remove(&cell) {
+        if let Some(tile) = self.tiles.remove(&cell) {
             world.despawn(tile);
         }
-        if is_wall {
-            self.walls.insert(
-                cell,
-                world
-                    .spawn(TileBundle {
-                        position,
-                        tilemap_id,
-                        ..default()
-                    })
-                    .id(),
-            );
-        }
+        let bundle = TileBundle {
+            position,
+            tilemap_id,
+            ..default()
+        };
+        let tile = match cost {
+            GROUND => return,
+            WALL => world.spawn(bundle),
+            cost => world.spawn((bundle, Terrain(cost))),
+        };
+        self.tiles.insert(cell, tile.id());
     }
 
     pub fn ask(&mut self, start: Cell, goal: Cell) -> Entity {
@@ -145,7 +147,7 @@ impl Solver for Game {
     fn edit(&mut self, cells: &[(Cell, u8)]) -> Result<()> {
         cells
             .iter()
-            .for_each(|&(cell, cost)| self.set_wall(cell, cost == WALL));
+            .for_each(|&(cell, cost)| self.set_cost(cell, cost));
         Ok(())
     }
 

@@ -1,12 +1,12 @@
 //! Takes requests off the queue and readies them for a search.
 
-use core::time::Duration;
 use std::sync::Arc;
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
+use tilepath::Work;
 
-use super::job::{Answer, Job};
+use super::job::{Answer, Client, Job};
 use crate::budget::Allowance;
 use crate::map::NavAtlas;
 use crate::request::ask::{Asker, Scene};
@@ -16,10 +16,16 @@ use crate::request::flow::FlowFields;
 use crate::request::footing::{Footing, Steered};
 use crate::request::ledger::Ledger;
 use crate::request::locate::Locator;
-use crate::request::queue::{PathClock, Queue};
+use crate::request::queue::{PathClock, Pick, Queue};
 use crate::request::state::{RequestState, Waiting};
 use crate::request::version::MapsVersion;
-use crate::request::views::{insist_on_view, prepare_view};
+use crate::request::views::prepare_view;
+
+/// So many requests that have to wait are put aside between two looks at the clock.
+const PARKED_AT_ONCE: usize = 32;
+
+/// Finding so many targets on their maps is one unit of work.
+const TARGETS_A_UNIT: usize = 4;
 
 #[derive(SystemParam)]
 pub(super) struct Intake<'w, 's> {
@@ -42,75 +48,81 @@ pub(super) struct Intake<'w, 's> {
     clock: ResMut<'w, PathClock>,
     /// The generations of the maps and of the flow fields that the parked requests last saw.
     parked_at: Local<'s, (u64, u64)>,
+    /// Whether one of them waits for its view.
+    lacks_view: Local<'s, bool>,
 }
 
 /// What the next request needs.
 pub(super) enum Taken {
-    Search(Job),
+    /// With how often its answers have been spoilt.
+    Search(Job, u8),
     /// No search: it failed, or was read from a flow field.
     Delivery(Answer),
-    /// Its view of the map, for which no time is left. It is back in the queue.
-    View,
+    /// A map, a view or a flow field. So did the next few.
+    Parked,
 }
 
 impl Intake<'_, '_> {
-    /// Queues the parked requests again, if what they wait for may have come.
-    pub fn unpark(&mut self) {
+    /// Queues the parked requests again if what they wait for may have come, and says whether it did.
+    pub fn unpark(&mut self, is_compiling: bool) -> bool {
         let now = (self.locator.maps.generation(), self.fields.generation);
-        if core::mem::replace(&mut *self.parked_at, now) == now {
-            return;
+        let has_views = !is_compiling && core::mem::take(&mut *self.lacks_view);
+        if core::mem::replace(&mut *self.parked_at, now) == now && !has_views {
+            return false;
         }
         for entity in self.ledger.parked.drain() {
             if let Ok((state, ..)) = self.requests.get(entity) {
                 self.queue.update(entity, state);
             }
         }
+        true
     }
 
-    /// Leaves a view that has to be compiled no more time than the searches have.
-    pub fn limit_time(&mut self, time_left: Duration) {
-        let excess = self.allowance.time_left().saturating_sub(time_left);
-        self.allowance.spend_time(excess);
-    }
-
-    /// Readies the view of a search that is under way, which a change to its map may have dropped.
-    pub fn has_view_for(&mut self, job: &Job) -> bool {
-        let (map, profile) = (job.question.start.map, &job.question.profile);
-        prepare_view(&mut self.atlas, &mut self.allowance, map, profile) == Ok(true)
-    }
-
-    /// The next request that is not waiting for a map or a flow field.
-    pub fn take(&mut self) -> Option<Taken> {
-        loop {
-            let entity = self.queue.pop(self.clock.searches_begun)?;
+    /// The next request. `sent` counts those that go to the background untried.
+    pub fn take(&mut self, pick: Pick, sent: &mut u64) -> Option<Taken> {
+        let _span = info_span!("tilepath intake").entered();
+        // Which requests are parked already is not saved, so in lockstep parking takes no turn.
+        let most = if self.allowance.is_lockstep() {
+            usize::MAX
+        } else {
+            PARKED_AT_ONCE
+        };
+        let is_try = matches!(pick, Pick::Tried(_));
+        for _ in 0..most {
+            let begun = if is_try {
+                self.clock.searches_begun
+            } else {
+                *sent
+            };
+            let entity = self.queue.pop(pick, begun)?;
             if let Some(taken) = self.read(entity) {
+                *(if is_try {
+                    &mut self.clock.searches_begun
+                } else {
+                    sent
+                }) += 1;
                 return Some(taken);
             }
         }
+        Some(Taken::Parked)
     }
 
     fn read(&mut self, entity: Entity) -> Option<Taken> {
         let (mut state, cursor, (in_crowd, follows)) = self.requests.get_mut(entity).ok()?;
         let order = state.order.clone().filter(|_| state.ticket.is_some())?;
-        let (edition, goal, field) = (state.edition, state.goal_index, state.field());
-        let resumes = state
-            .ticket
-            .as_ref()?
-            .progress
-            .is_some_and(|progress| progress.maps_version == self.version.get());
-        let shunned = self.locator.shunned_by(entity);
-        let question = match state.question.clone().filter(|_| resumes) {
-            Some(question) => Ok(question),
-            None => {
-                let scene = Scene {
-                    locator: &self.locator,
-                    atlas: &self.atlas,
-                    fields: &self.fields,
-                };
-                let asked = scene.ask(&order, asker(entity, &state, cursor));
-                asked.map(|question| Arc::new(question.avoiding(shunned)))
-            }
+        let (goal, field) = (state.goal_index, state.field());
+        let client = Client {
+            entity,
+            edition: state.edition,
         };
+        let shunned = self.locator.shunned_by(entity);
+        let scene = Scene {
+            locator: &self.locator,
+            atlas: &self.atlas,
+            fields: &self.fields,
+        };
+        let asked = scene.ask(&order, asker(entity, &state, cursor));
+        let question = asked.map(|question| Arc::new(question.avoiding(shunned)));
         let costs = field.and_then(|field| self.fields.current(field));
         let waiting = match &question {
             Err(PathError::MapLoading { map, reason }) => Waiting::MapLoading {
@@ -122,6 +134,7 @@ impl Intake<'_, '_> {
         };
         let ticket = state.ticket.as_mut()?;
         ticket.waiting = waiting;
+        let times_spoilt = ticket.times_spoilt;
         if ticket.waiting != Waiting::Turn {
             self.ledger.parked.insert(entity);
             return None;
@@ -129,15 +142,19 @@ impl Intake<'_, '_> {
         let job = question.clone().and_then(|question| {
             let request = question.to_core(&order, goal)?;
             let (map, profile) = (question.start.map, &question.profile);
-            let ready = insist_on_view(&mut self.atlas, &mut self.allowance, map, profile)?;
+            let ready = prepare_view(&mut self.atlas, &mut self.allowance, map, profile)?;
+            if self.allowance.is_lockstep() {
+                // An immediate question may have brought them up to date on one machine.
+                self.atlas.refresh_regions(&mut Work::unlimited());
+            }
+            self.allowance
+                .spend_work((question.targets.tiles.len() / TARGETS_A_UNIT) as u64);
             Ok(ready.then_some(Job {
-                entity,
-                edition,
+                client,
                 question,
                 request,
                 smoothed: order.smoothed && !(in_crowd && follows),
                 is_detour: !shunned.is_empty(),
-                replaces_path: cursor.is_some(),
             }))
         });
         state.answered_for = self.version.get();
@@ -147,7 +164,6 @@ impl Intake<'_, '_> {
                 .locator
                 .tile_under(entity, state.home, order.profile.size());
         }
-        self.clock.searches_begun += u64::from(!resumes);
         Some(match job {
             Ok(Some(job)) => {
                 // The field knows nothing of marks and limits, nor of the way out of a wall.
@@ -156,20 +172,19 @@ impl Intake<'_, '_> {
                 let costs = costs.filter(|_| plain);
                 match costs.and_then(|costs| costs.path_from(&self.atlas, start).ok()) {
                     Some(route) => Taken::Delivery(job.answer(Ok(route), &self.atlas)),
-                    None => Taken::Search(job),
+                    None => Taken::Search(job, times_spoilt),
                 }
             }
             Ok(None) => {
-                self.queue.update(entity, &state);
-                Taken::View
+                self.ledger.parked.insert(entity);
+                *self.lacks_view = true;
+                return None;
             }
             Err(error) => Taken::Delivery(Answer {
-                entity,
-                edition,
+                client,
                 question: question.ok(),
                 outcome: Err(error),
                 is_void: false,
-                is_watched: false,
             }),
         })
     }

@@ -1,55 +1,60 @@
-//! A request on its way from the queue, through a search, to its result.
+//! A request on its way from the queue, through a search, to an answer.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
+use bevy::ecs::entity::MapEntities;
+use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
-use tilepath::{Atlas, Path, Progress, Request, Search, Work};
+use tilepath::{Atlas, Cell, Path, Progress, Request, Search, Work};
 
-use super::sweep::make_room;
+use crate::background::{Sliced, lock};
+use crate::budget::SLICE;
 use crate::request::error::PathError;
-use crate::request::footing::Steered;
-use crate::request::ledger::Ledger;
+use crate::request::order::map_shared;
 use crate::request::path::TilePath;
 use crate::request::question::Question;
-use crate::request::queue::{PathClock, requeue};
 use crate::request::state::RequestState;
-use crate::request::stats::PathStats;
-use crate::request::transition::deliver;
+
+/// One edition of an entity's request.
+#[derive(Clone, Copy, Debug, MapEntities)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Client {
+    #[entities]
+    pub entity: Entity,
+    pub edition: u64,
+}
+
+impl Client {
+    /// Whether the entity still waits for the answer to this edition.
+    pub fn is_waiting(self, world: &World) -> bool {
+        let state = world
+            .get::<RequestState>(self.entity)
+            .filter(|_| world.get::<Disabled>(self.entity).is_none());
+        state.is_some_and(|state| state.edition == self.edition && state.ticket.is_some())
+    }
+}
 
 pub(super) struct Job {
-    pub entity: Entity,
-    /// The request's edition when it was read.
-    pub edition: u64,
+    pub client: Client,
     pub question: Arc<Question>,
     pub request: Request,
     pub smoothed: bool,
     /// A crowd unit's detour, which is dropped rather than reported if it fails.
     pub is_detour: bool,
-    /// The entity has a path meanwhile, which it may turn out to keep.
-    pub replaces_path: bool,
 }
 
 /// A job that is over.
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Answer {
-    pub entity: Entity,
-    pub edition: u64,
+    pub client: Client,
     pub question: Option<Arc<Question>>,
     pub outcome: Result<TilePath, PathError>,
     /// The request is to be tried again instead.
     pub is_void: bool,
-    /// The ledger already watches the path.
-    pub is_watched: bool,
 }
 
 impl Job {
-    /// Searches on for `work`, and gives the answer if that was enough.
-    pub fn run(&self, search: &mut Search, atlas: &Atlas, work: &mut Work) -> Option<Answer> {
-        match search.run(atlas, work) {
-            Progress::Done(found) => Some(self.answer(found, atlas)),
-            Progress::Pending => None,
-        }
-    }
-
     pub fn answer(&self, found: Result<Path, tilepath::PathError>, atlas: &Atlas) -> Answer {
         let falls_short = !found.as_ref().is_ok_and(|route| !route.is_partial());
         let is_void = (self.is_detour && falls_short)
@@ -61,53 +66,107 @@ impl Job {
             TilePath::new(route, self.question.clone())
         });
         Answer {
-            entity: self.entity,
-            edition: self.edition,
+            client: self.client,
             question: Some(self.question.clone()),
             outcome,
             is_void,
-            is_watched: false,
         }
-    }
-
-    pub fn is_wanted(&self, world: &World) -> bool {
-        is_wanted(world, self.entity, self.edition)
     }
 }
 
-impl Answer {
-    pub fn deliver(self, world: &mut World) {
-        let entity = self.entity;
-        let is_wanted = is_wanted(world, entity, self.edition);
-        if self.is_watched && (self.is_void || !is_wanted) {
-            world.resource_mut::<Ledger>().inbox.push(entity);
+impl MapEntities for Answer {
+    fn map_entities<E: EntityMapper>(&mut self, mapper: &mut E) {
+        self.client.map_entities(mapper);
+        if let Some(question) = &mut self.question {
+            map_shared(question, mapper);
         }
-        if !is_wanted {
-            return;
+        match &mut self.outcome {
+            Ok(path) => path.map_entities(mapper),
+            Err(error) => error.map_entities(mapper),
         }
-        if self.is_void {
-            if let Some(mut steered) = world.get_mut::<Steered>(entity) {
-                steered.avoid.clear();
-            }
-            let tick = world.resource::<PathClock>().tick;
-            if let Some(mut state) = world.get_mut::<RequestState>(entity) {
-                state.abandon_search();
-                // It has had its turn. A unit that is blocked again and again would take them all.
-                state.ticket = None;
-                state.take_ticket(tick);
-            }
-            return requeue(world, entity);
-        }
-        // Views that nobody uses may be what fills the map.
-        if self.outcome == Err(PathError::TooManyProfiles) && make_room(world) {
-            return requeue(world, entity);
-        }
-        world.resource_mut::<PathStats>().count_answer();
-        deliver(world, entity, self.question, self.outcome, self.is_watched);
     }
 }
 
-fn is_wanted(world: &World, entity: Entity, edition: u64) -> bool {
-    let state = world.get::<RequestState>(entity);
-    state.is_some_and(|state| state.edition == edition && state.ticket.is_some())
+/// Searches that are not in use. A warm one allocates nothing.
+#[derive(Clone, Default)]
+#[expect(
+    clippy::vec_box,
+    reason = "a search is kilobytes, and changes hands often"
+)]
+pub(super) struct Spares(Arc<Mutex<Vec<Box<Search>>>>);
+
+/// A job's search, which goes back to the spares when it is dropped.
+pub(super) struct Searcher {
+    job: Job,
+    /// `None` until it begins.
+    search: Option<Box<Search>>,
+    spares: Spares,
+}
+
+impl Searcher {
+    pub fn new(job: Job, spares: &Spares) -> Self {
+        Self {
+            job,
+            search: None,
+            spares: spares.clone(),
+        }
+    }
+
+    pub fn job(&self) -> &Job {
+        &self.job
+    }
+
+    pub fn work_done(&self) -> u64 {
+        self.search
+            .as_ref()
+            .map_or(0, |search| search.work_done().0)
+    }
+
+    /// Searches on, and gives the answer if `work` was enough.
+    pub fn run(&mut self, atlas: &Atlas, mut work: Work) -> Option<Answer> {
+        let search = self.search.get_or_insert_with(|| {
+            let mut search = lock(&self.spares.0).pop().unwrap_or_default();
+            search.start(self.job.request.clone());
+            search
+        });
+        match search.run(atlas, &mut work) {
+            Progress::Done(found) => Some(self.job.answer(found, atlas)),
+            Progress::Pending => None,
+        }
+    }
+}
+
+impl Drop for Searcher {
+    fn drop(&mut self) {
+        if let Some(mut search) = self.search.take() {
+            // That lets go of the version of the maps that it was searching.
+            search.start(Request::new(Cell::default(), Cell::default()));
+            lock(&self.spares.0).push(search);
+        }
+    }
+}
+
+/// A search that has left the frame, with the version of the maps that it sees.
+#[expect(
+    clippy::large_enum_variant,
+    reason = "it is boxed in its task, and begins as the larger"
+)]
+pub(super) enum SearchTask {
+    Searching(Searcher, Arc<Atlas>),
+    Answered(Answer),
+}
+
+impl Sliced for SearchTask {
+    fn slice(&mut self) -> (u64, bool) {
+        let Self::Searching(searcher, snapshot) = self else {
+            return (0, true);
+        };
+        let before = searcher.work_done();
+        let answer = searcher.run(snapshot, SLICE);
+        let work = searcher.work_done() - before;
+        let is_done = answer
+            .map(|answer| *self = Self::Answered(answer))
+            .is_some();
+        (work, is_done)
+    }
 }

@@ -1,28 +1,30 @@
-//! Answers pending requests within the frame budget.
+//! Answers pending requests within the frame budget, and in the background.
 
-mod counted;
+mod delivery;
 mod intake;
 mod job;
+mod running;
+mod scheduler;
 mod sweep;
-mod timed;
-mod workers;
+mod upkeep;
 
-use bevy::ecs::schedule::InternedScheduleLabel;
 use bevy::ecs::system::SystemState;
-use bevy::platform::time::Instant;
 use bevy::prelude::*;
-use bevy::tasks::{ComputeTaskPool, available_parallelism};
 
-use self::counted::CountedServer;
+use self::delivery::Maps;
 use self::intake::Intake;
-use self::timed::TimedServer;
+use self::running::RunningWork;
+use self::scheduler::{Scheduler, Tools};
 use super::events::Observed;
 use super::ledger::Ledger;
-use super::queue::{PathClock, Queue};
+use super::queue::{PathClock, Queue, requeue, while_closed};
+use super::state::RequestState;
 use super::stats::PathStats;
+use super::version::MapsVersion;
+use crate::background::Background;
 use crate::budget::Allowance;
-use crate::map::NavAtlas;
-use crate::sets::TilePathSystems;
+use crate::map::{MapSync, NavAtlas};
+use crate::stages::{Stage, TilePathSystems};
 
 /// Runs of the schedule between two sweeps of unused views and scratch space.
 const SWEEP_INTERVAL: u64 = 300;
@@ -30,72 +32,107 @@ const SWEEP_INTERVAL: u64 = 300;
 /// Runs of the schedule between two counts of the memory in use.
 const WEIGHING_INTERVAL: u64 = 20;
 
-/// The most threads that search at once, if the game has set it.
-#[derive(Resource, Default)]
-pub(crate) struct ThreadLimit(pub Option<usize>);
-
-#[derive(Default)]
-struct Server {
-    timed: TimedServer,
-    counted: CountedServer,
-    threads: Option<usize>,
-    searches_at_last_sweep: u64,
-}
-
-pub(super) fn register(app: &mut App, schedule: InternedScheduleLabel) {
-    app.init_resource::<ThreadLimit>()
-        .add_systems(schedule, serve.in_set(TilePathSystems::Search));
+pub(super) fn register(app: &mut App) {
+    app.init_resource::<RunningWork>()
+        .register_type::<RunningWork>()
+        .add_systems(
+            Stage(TilePathSystems::Sync),
+            upkeep::update_landmarks.after(MapSync),
+        )
+        .add_systems(Stage(TilePathSystems::Search), serve);
 }
 
 /// Exclusive, so that delivering results happens inside the budget rather than as commands after it.
-fn serve(world: &mut World, intake: &mut SystemState<Intake>, mut server: Local<Server>) {
-    let began = Instant::now();
+fn serve(
+    world: &mut World,
+    intake: &mut SystemState<Intake<'static, 'static>>,
+    maps: &mut SystemState<Maps>,
+    mut tools: Local<Tools>,
+    mut answers_at_last_sweep: Local<u64>,
+) {
     // The game may have triggered an event and left its observers' commands waiting.
     world.flush();
     Observed::refresh(world);
-    if let Ok(mut intake) = intake.get_mut(world) {
-        intake.unpark();
+    let mut running = core::mem::take(&mut *world.resource_mut::<RunningWork>());
+    if !core::mem::replace(&mut running.is_attached, true) {
+        attach(world, &running);
     }
-    if world.resource::<Allowance>().is_lockstep() {
-        server.timed.give_back(world);
-        server.counted.serve(world, intake);
-    } else {
-        let threads = *server.threads.get_or_insert_with(|| thread_count(world));
-        server.timed.serve(world, intake, threads);
-    }
-    let tick = world.resource::<PathClock>().tick;
-    if tick.is_multiple_of(SWEEP_INTERVAL) {
-        server.sweep(world);
-    }
-    if tick.is_multiple_of(WEIGHING_INTERVAL) || world.resource::<PathStats>().memory == 0 {
-        world.resource_mut::<PathStats>().memory = world.resource::<NavAtlas>().heap_bytes();
-    }
-    let pending = world.resource::<Queue>().len()
-        + world.resource::<Ledger>().parked.len()
-        + server.timed.running();
-    let mut stats = world.resource_mut::<PathStats>();
-    stats.pending = pending;
-    stats.this_frame.search_time += began.elapsed();
-}
-
-impl Server {
-    fn sweep(&mut self, world: &mut World) {
-        sweep::sweep_views(world);
-        let searches = world.resource::<PathStats>().searches;
-        if core::mem::replace(&mut self.searches_at_last_sweep, searches) == searches {
-            self.timed.release_scratch();
-            self.counted.release_scratch();
+    let threads = match world.resource::<Allowance>().time_granted().is_zero() {
+        true => 0,
+        false => world.resource::<Background>().threads(),
+    };
+    while_closed(world, |world| {
+        Scheduler {
+            has_background: threads > 0 || running.is_lockstep,
+            world,
+            intake,
+            maps,
+            running: &mut running,
+            tools: &mut tools,
+            snapshot: None,
+        }
+        .run();
+    });
+    if world
+        .resource::<PathClock>()
+        .tick
+        .is_multiple_of(SWEEP_INTERVAL)
+    {
+        sweep::sweep_views(world, &mut running.indexer);
+        let answers = world.resource::<PathStats>().searches;
+        if core::mem::replace(&mut *answers_at_last_sweep, answers) == answers {
+            tools.spares = default();
+            running.searches.shrink_to_fit();
             world.resource_mut::<Queue>().shrink();
             world.resource_mut::<Ledger>().shrink();
         }
     }
+    record_stats(world, &running);
+    let searches = running
+        .searches
+        .iter()
+        .map(|search| search.progress.task.clone() as _);
+    world
+        .resource_mut::<Background>()
+        .hand_over(searches, threads);
+    *world.resource_mut() = running;
 }
 
-/// The compute pool's threads and the calling one, but no more than there are cores.
-fn thread_count(world: &World) -> usize {
-    let pool = ComputeTaskPool::try_get().map_or(0, |pool| pool.thread_num());
-    let limit = world.resource::<ThreadLimit>().0;
-    (pool + 1)
-        .min(limit.unwrap_or_else(available_parallelism))
-        .max(1)
+/// Takes up work that was loaded, or that has replaced the work of another kind of budget.
+fn attach(world: &mut World, running: &RunningWork) {
+    let mut states = world.query::<(Entity, &RequestState)>();
+    let pending = states
+        .iter(world)
+        .filter(|(_, state)| state.ticket.is_some());
+    for entity in pending.map(|(entity, _)| entity).collect::<Vec<_>>() {
+        world.resource_mut::<Ledger>().parked.remove(&entity);
+        requeue(world, entity);
+    }
+    if let Some(job) = &running.index_job {
+        world
+            .resource_mut::<Background>()
+            .add_upkeep(&job.task, false);
+    }
+}
+
+fn record_stats(world: &mut World, running: &RunningWork) {
+    let (tick, queue) = (
+        world.resource::<PathClock>().tick,
+        world.resource::<Queue>(),
+    );
+    let pending = queue.len() + world.resource::<Ledger>().parked.len() + running.searches.len();
+    let first_running = running
+        .searches
+        .front()
+        .and_then(|search| world.get::<RequestState>(search.client.entity));
+    let running_since = first_running.and_then(|state| Some(state.ticket.as_ref()?.since));
+    let oldest = queue.oldest().into_iter().chain(running_since).min();
+    let is_weighed =
+        tick.is_multiple_of(WEIGHING_INTERVAL) || world.resource::<PathStats>().memory == 0;
+    let memory = is_weighed.then(|| world.resource::<NavAtlas>().heap_bytes());
+    let maps_version = world.resource::<MapsVersion>().get();
+    let mut stats = world.resource_mut::<PathStats>();
+    stats.longest_wait = oldest.map_or(0, |since| (tick + 1).saturating_sub(since));
+    (stats.pending, stats.maps_version) = (pending, maps_version);
+    stats.memory = memory.unwrap_or(stats.memory);
 }

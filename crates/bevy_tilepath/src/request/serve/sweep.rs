@@ -2,20 +2,21 @@
 
 use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
-use tilepath::Work;
+use tilepath::{Indexer, Work};
 
 use crate::map::{self, NavAtlas};
 use crate::request::cursor::PathCursor;
 use crate::request::footing::Footing;
 use crate::request::queue::PathClock;
 
-pub(super) fn sweep_views(world: &mut World) {
-    if let Err(error) = world.run_system_cached(drop_unused) {
+pub(super) fn sweep_views(world: &mut World, indexer: &mut Indexer) {
+    if let Err(error) = world.run_system_cached_with(drop_unused, indexer) {
         bevy::log::warn!("could not drop unused views: {error}");
     }
 }
 
 fn drop_unused(
+    InMut(indexer): InMut<Indexer>,
     cursors: Query<&PathCursor>,
     footings: Query<&Footing, Without<PathCursor>>,
     mut atlas: ResMut<NavAtlas>,
@@ -34,6 +35,10 @@ fn drop_unused(
             }
         }
     }
+    indexer.sweep(&mut atlas, |id, profile| {
+        kept.iter()
+            .any(|&(map, held)| (map::map_id(map), held) == (id, profile))
+    });
     atlas.drop_unused_views();
 }
 
@@ -42,7 +47,7 @@ fn drop_unused(
 struct RoomMade(u64, bool);
 
 /// Drops every view that no unit holds, once a tick, and returns whether there were any.
-pub(super) fn make_room(world: &mut World) -> bool {
+pub(super) fn make_room(world: &mut World, indexer: &mut Indexer) -> bool {
     let tick = world.resource::<PathClock>().tick;
     if let Some(&RoomMade(on, freed)) = world.get_resource()
         && on == tick
@@ -51,8 +56,8 @@ pub(super) fn make_room(world: &mut World) -> bool {
     }
     let before = world.resource::<NavAtlas>().heap_bytes();
     // The first sweep spares the views used lately.
-    sweep_views(world);
-    sweep_views(world);
+    sweep_views(world, indexer);
+    sweep_views(world, indexer);
     let freed = world.resource::<NavAtlas>().heap_bytes() < before;
     world.insert_resource(RoomMade(tick, freed));
     freed

@@ -200,7 +200,12 @@ fn each_stage_of_the_work_has_a_tracing_span() {
 #[test]
 fn no_two_systems_run_in_an_ambiguous_order() {
     let mut game = Game::new("S.G");
-    game.app.edit_schedule(Update, |schedule| {
+    let mut schedules = game.world().resource_mut::<Schedules>();
+    let is_ours = |label: &str| label == "Update" || label.starts_with("Stage");
+    let ours = schedules
+        .iter_mut()
+        .filter(|(label, _)| is_ours(&format!("{label:?}")));
+    let checked = ours.map(|(_, schedule)| {
         schedule.set_build_settings(ScheduleBuildSettings {
             ambiguity_detection: LogLevel::Error,
             ..default()
@@ -208,6 +213,7 @@ fn no_two_systems_run_in_an_ambiguous_order() {
         // Adding a system makes the schedule build again, which panics on an ambiguity.
         schedule.add_systems((|| {}).ambiguous_with_all());
     });
+    assert_eq!(checked.count(), 5);
     game.traveller();
     assert_eq!(game.arrive(), 8);
 }

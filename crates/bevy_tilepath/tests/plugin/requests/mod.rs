@@ -1,5 +1,6 @@
 //! Requests, results and following.
 
+mod background;
 mod bad_input;
 mod bare_apps;
 mod budget;
@@ -10,6 +11,7 @@ mod goals;
 mod life;
 mod links;
 mod lockstep;
+mod lockstep_landmarks;
 mod memory;
 mod own_movement;
 mod parents;

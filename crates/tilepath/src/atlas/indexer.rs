@@ -1,0 +1,303 @@
+//! Keeping landmarks for an atlas, with the long work done away from it.
+
+use std::sync::Arc;
+
+use super::maps::Atlas;
+use crate::index::{Landmarks, Regions};
+use crate::map::MapId;
+use crate::profile::{Profile, View};
+use crate::store::{TrackedLandmarks, Update};
+use crate::work::Work;
+
+/// Keeps an atlas's landmarks, in place of [`Atlas::build_indexes`], through [jobs](IndexJob) that
+/// can run on any thread while the atlas is edited.
+///
+/// The landmarks depend only on the calls made here and on what the maps held at each, and so do
+/// the paths found with them. That holds across a save: deserializing measures them again, which
+/// takes seconds on a large map.
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Indexer {
+    /// The one whose last job is longest ago comes first.
+    entries: Vec<Entry>,
+}
+
+/// One view that has been searched.
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+struct Entry {
+    map: MapId,
+    profile: Profile,
+    /// The work of its searches, less that of measuring. Measuring begins once they have paid for
+    /// one landmark, and not again until they have paid off the rest.
+    credit: i64,
+    searched_since_job: bool,
+    searched_since_sweep: bool,
+    table: Option<TrackedLandmarks>,
+}
+
+impl Indexer {
+    /// Records that a search for `profile` spent `work` on `map`.
+    pub fn credit(&mut self, map: MapId, profile: &Profile, work: Work) {
+        let position = self.position(map, profile).unwrap_or_else(|| {
+            self.entries.push(Entry {
+                map,
+                profile: profile.clone(),
+                credit: 0,
+                searched_since_job: false,
+                searched_since_sweep: false,
+                table: None,
+            });
+            self.entries.len() - 1
+        });
+        let entry = &mut self.entries[position];
+        entry.credit = entry.credit.saturating_add_unsigned(work.0);
+        (entry.searched_since_job, entry.searched_since_sweep) = (true, true);
+    }
+
+    /// Credits all searches of `atlas` and its snapshots since this was last called. With several
+    /// threads, how much that is depends on their timing.
+    pub fn credit_all(&mut self, atlas: &Atlas) {
+        for (&map, sheet) in &atlas.store.sheets {
+            for compiled in &sheet.compiled {
+                let work = Work(compiled.take_credit());
+                if !work.is_spent() {
+                    self.credit(map, compiled.view.profile(), work);
+                }
+            }
+        }
+    }
+
+    /// Takes in the edits since the last call, and gives the atlas the landmarks that are ready.
+    /// It keeps them until its next edit. Missing views are compiled with `work`.
+    pub fn update(&mut self, atlas: &mut Atlas, work: &mut Work) {
+        for compiled in atlas.store.all_compiled() {
+            if compiled.landmarks.is_read_only() {
+                compiled.landmarks = Landmarks::default();
+            }
+        }
+        self.entries.retain_mut(|entry| {
+            let Ok((compiled, grid)) = atlas.store.compiled_mut(entry.map, &entry.profile) else {
+                return false;
+            };
+            if compiled.build_view(grid, work) {
+                entry
+                    .table
+                    .take_if(|table| !table.fits(grid, &compiled.view));
+                if let Some(table) = &mut entry.table {
+                    table.follow(grid, &compiled.view);
+                    if table.is_current(grid) {
+                        compiled.landmarks = table.landmarks.read_only();
+                    }
+                }
+            }
+            true
+        });
+    }
+
+    /// The next job that searches have paid for. [`finish`](Self::finish) it before asking again.
+    ///
+    /// Its work includes catching up the view's regions, so for that to be repeatable they must be current.
+    pub fn next_job(&mut self, atlas: &Atlas) -> Option<IndexJob> {
+        let tables = self.entries.iter().flat_map(|entry| &entry.table);
+        let used = tables.map(|table| table.landmarks.heap_bytes()).sum();
+        let free_memory = atlas.index_memory.saturating_sub(used);
+        let mut entries = self.entries.iter_mut().enumerate();
+        let (position, job) =
+            entries.find_map(|(at, it)| Some((at, it.job(atlas, free_memory)?)))?;
+        self.entries[position..].rotate_left(1);
+        Some(job)
+    }
+
+    /// Takes the landmarks of a job that is done. The next [`update`](Self::update) puts them to use.
+    pub fn finish(&mut self, job: &IndexJob) {
+        let tracked = &job.update.tracked;
+        if let Some(position) = self
+            .position(job.map, &tracked.profile)
+            .filter(|_| job.is_done)
+        {
+            self.entries[position].table = Some(tracked.clone());
+        }
+    }
+
+    /// Forgets the views that were not searched since the last sweep, unless `is_held` says that a
+    /// unit still uses them. The others count as used for [`Atlas::drop_unused_views`].
+    pub fn sweep(&mut self, atlas: &mut Atlas, is_held: impl Fn(MapId, &Profile) -> bool) {
+        self.entries.retain_mut(|entry| {
+            let is_used = std::mem::take(&mut entry.searched_since_sweep)
+                || is_held(entry.map, &entry.profile);
+            if is_used
+                && let Ok((compiled, _)) = atlas.store.compiled_mut(entry.map, &entry.profile)
+            {
+                compiled.is_used = true;
+            }
+            is_used
+        });
+        self.entries.shrink_to_fit();
+    }
+
+    /// Gives its maps new names, as after loading a saved game.
+    pub fn rename(&mut self, mut map: impl FnMut(MapId) -> MapId) {
+        for entry in &mut self.entries {
+            entry.map = map(entry.map);
+        }
+    }
+
+    fn position(&self, map: MapId, profile: &Profile) -> Option<usize> {
+        let mut entries = self.entries.iter();
+        entries.position(|entry| entry.map == map && entry.profile == *profile)
+    }
+}
+
+impl Entry {
+    fn job(&mut self, atlas: &Atlas, free_memory: usize) -> Option<IndexJob> {
+        if !self.searched_since_job {
+            return None;
+        }
+        let sheet = atlas.store.sheet(self.map).ok()?;
+        let (grid, compiled) = (&sheet.grid, sheet.compiled(&self.profile)?);
+        let view = &compiled.view;
+        let is_paid = self.credit >= Landmarks::lane_work(view) as i64;
+        let kept = self
+            .table
+            .as_ref()
+            .filter(|table| !(is_paid && table.is_worn(view)));
+        let (update, mends) = match kept {
+            Some(table) if table.is_current(grid) && table.landmarks.is_finished() => return None,
+            Some(table) => {
+                let Some(update) = Update::mending(table, grid, view) else {
+                    self.table = None;
+                    return None;
+                };
+                (update, Some(table.clone()))
+            }
+            None => {
+                let has_room = Landmarks::bytes_for(view) <= free_memory;
+                if !is_paid || !has_room && self.table.take().is_none() {
+                    return None;
+                }
+                let table_work = Landmarks::table_work(view) as i64;
+                self.credit = self.credit.min(table_work) - table_work;
+                (Update::measuring(grid, &self.profile), None)
+            }
+        };
+        self.searched_since_job = false;
+        Some(IndexJob {
+            map: self.map,
+            mends,
+            view: view.clone(),
+            regions: compiled.regions.clone(),
+            update,
+            is_done: false,
+        })
+    }
+}
+
+/// Measuring or mending the landmarks of one view, from [`Indexer::next_job`].
+///
+/// It is saved as it was before it first ran.
+#[derive(Clone, Debug)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(try_from = "saved::SavedJob", into = "saved::SavedJob")
+)]
+pub struct IndexJob {
+    map: MapId,
+    /// The landmarks that it started from, unless it measures new ones.
+    mends: Option<TrackedLandmarks>,
+    view: Arc<View>,
+    regions: Arc<Regions>,
+    update: Update,
+    is_done: bool,
+}
+
+impl IndexJob {
+    /// Carries on until `work` is spent, and says whether the job is done.
+    pub fn run(&mut self, work: &mut Work) -> bool {
+        self.is_done = (self.regions.is_current()
+            || Arc::make_mut(&mut self.regions).refresh(&self.view, work))
+            && self.update.advance(&self.view, &self.regions, work);
+        self.is_done
+    }
+
+    /// The same job, before any of it has run.
+    #[must_use]
+    pub fn restarted(&self) -> Self {
+        let tracked = &self.update.tracked;
+        let mending = self
+            .mends
+            .as_ref()
+            .and_then(|table| Update::mending(table, &tracked.grid, &self.view));
+        Self {
+            map: self.map,
+            mends: self.mends.clone(),
+            view: self.view.clone(),
+            regions: self.regions.clone(),
+            update: mending.unwrap_or_else(|| Update::measuring(&tracked.grid, &tracked.profile)),
+            is_done: false,
+        }
+    }
+
+    /// Gives its map a new name, as after loading a saved game.
+    pub fn rename(&mut self, map: impl FnOnce(MapId) -> MapId) {
+        self.map = map(self.map);
+    }
+}
+
+#[cfg(feature = "serde")]
+mod saved {
+    use std::error::Error;
+
+    use super::*;
+    use crate::map::Grid;
+    use crate::store::Compiled;
+
+    #[derive(serde::Serialize, serde::Deserialize)]
+    pub(super) struct SavedJob {
+        map: MapId,
+        profile: Profile,
+        grid: Arc<Grid>,
+        mends: Option<TrackedLandmarks>,
+    }
+
+    impl From<IndexJob> for SavedJob {
+        fn from(job: IndexJob) -> Self {
+            Self {
+                map: job.map,
+                profile: job.update.tracked.profile,
+                grid: job.update.tracked.grid,
+                mends: job.mends,
+            }
+        }
+    }
+
+    impl TryFrom<SavedJob> for IndexJob {
+        type Error = Box<dyn Error>;
+
+        fn try_from(
+            SavedJob {
+                map,
+                profile,
+                grid,
+                mends,
+            }: SavedJob,
+        ) -> Result<Self, Self::Error> {
+            let Compiled { view, regions, .. } = Compiled::whole(&grid, &profile)?;
+            let update = match &mends {
+                Some(table) => {
+                    Update::mending(table, &grid, &view).ok_or("the saved landmarks are damaged")?
+                }
+                None => Update::measuring(&grid, &profile),
+            };
+            Ok(Self {
+                map,
+                mends,
+                view,
+                regions,
+                update,
+                is_done: false,
+            })
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! Compiling views and refreshing regions away from the atlas.
+
+use std::sync::Arc;
+
+use super::maps::Atlas;
+use crate::map::{Grid, MapId};
+use crate::store::{Change, Compiled, Revision};
+use crate::work::Work;
+
+/// What is left of [`Atlas::prepare`] or [`Atlas::refresh_regions`], to be done on any thread while
+/// the atlas is edited.
+#[derive(Debug)]
+pub struct ViewJob {
+    revision: Revision,
+    views: Vec<(MapId, Arc<Grid>, Compiled)>,
+    /// Views come first, since nothing can be searched without them.
+    is_for_regions: bool,
+    done: usize,
+}
+
+impl ViewJob {
+    /// The job of finishing the views that are begun or, if none is, the regions that are behind.
+    pub fn new(atlas: &Atlas) -> Option<Self> {
+        let all = || {
+            let sheets = atlas.store.sheets.iter();
+            sheets.flat_map(|(&map, sheet)| {
+                sheet.compiled.iter().map(move |it| (map, &sheet.grid, it))
+            })
+        };
+        let is_for_regions = all().all(|(.., it)| it.view.is_built());
+        let views: Vec<_> = all()
+            .filter(|(.., it)| is_wanting(it, is_for_regions))
+            .map(|(map, grid, it)| (map, grid.clone(), it.snapshot()))
+            .collect();
+        (!views.is_empty()).then(|| Self {
+            revision: atlas.revision(),
+            views,
+            is_for_regions,
+            done: 0,
+        })
+    }
+
+    /// Carries on until `work` is spent, and says whether the job is done.
+    pub fn run(&mut self, work: &mut Work) -> bool {
+        for (_, grid, compiled) in &mut self.views[self.done..] {
+            let is_done = if self.is_for_regions {
+                compiled.refresh_regions(work)
+            } else {
+                compiled.build_view(grid, work)
+            };
+            if !is_done {
+                return false;
+            }
+            self.done += 1;
+        }
+        true
+    }
+
+    /// Hands what is done to the atlas that the job came from, patched for the edits since.
+    pub fn apply(mut self, atlas: &mut Atlas) {
+        let (journal, links) = (atlas.store.journal.clone(), atlas.store.links.clone());
+        self.views.truncate(self.done);
+        for (map, _, mut ours) in self.views {
+            let changes = || journal.since(self.revision);
+            if changes().is_none_or(|mut changes| changes.any(|it| it == Change::Map(map))) {
+                continue;
+            }
+            let Ok((theirs, grid)) = atlas.store.compiled_mut(map, ours.view.profile()) else {
+                continue;
+            };
+            if !is_wanting(theirs, self.is_for_regions) {
+                continue;
+            }
+            for change in changes().into_iter().flatten() {
+                match change {
+                    Change::Cell(place) if place.map == map => ours.patch(grid, place, None),
+                    Change::Link(_, link) => {
+                        for end in [link.entrance(), link.exit()]
+                            .into_iter()
+                            .filter(|it| it.map == map)
+                        {
+                            ours.patch(grid, end, Some(&links));
+                        }
+                    }
+                    _ => {}
+                }
+            }
+            (theirs.view, theirs.regions) = (ours.view, ours.regions);
+        }
+    }
+}
+
+fn is_wanting(compiled: &Compiled, is_for_regions: bool) -> bool {
+    !compiled.view.is_built() || is_for_regions && !compiled.regions.is_current()
+}

@@ -1,0 +1,228 @@
+//! Setting a search up, in steps between which it can stop.
+
+use super::astar::AStar;
+use super::ends::{listable_margin, margin, ring_count};
+use super::escape::MOST_BURIED;
+use super::plan::Finish;
+use super::pool::{Entry, Via};
+use super::stage::{Scene, stage_of};
+use crate::cost::Cost;
+use crate::map::Cell;
+use crate::route::{Goal, Heuristic, PathError, Request};
+use crate::store::Store;
+
+/// About the most work of one step. A slice does at least this much setting up, so that an
+/// ordinary search needs only one.
+pub(super) const STEP_WORK: u64 = 512;
+
+/// Checking so many targets is one unit of work.
+const CHECKS_A_UNIT: usize = 8;
+
+/// The next step, in the order in which they come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Phase {
+    /// Check that the targets, from this one on, are on their maps.
+    CheckTargets(usize),
+    Seed,
+    /// Grow out of a wall from the nodes with this number and above.
+    Escape(usize),
+    /// List the links of this stage from this cell on.
+    ListLinks(u32, Cell),
+    /// List the cells that meet the targets from this one on, which lie within a margin of them.
+    ListEnds(usize, u32),
+    DropUnreachableEnds,
+    /// Look in this ring round the targets for cells nearer than this distance.
+    ListClosestEnds(u32, u32),
+    ListStops,
+    Estimate,
+    OpenSeeds,
+    Done,
+}
+
+impl Phase {
+    pub const FIRST: Self = Self::CheckTargets(0);
+}
+
+impl AStar {
+    /// Takes one step, adds its work to the plan's, and returns the next.
+    #[inline]
+    pub fn set_up(
+        &mut self,
+        phase: Phase,
+        store: &Store,
+        request: &Request,
+        floods: bool,
+    ) -> Result<Phase, PathError> {
+        let (plan, goal) = (&mut self.plan, &request.goal);
+        Ok(match phase {
+            Phase::CheckTargets(first) => self.check_targets(store, request, first)?,
+            Phase::Seed => {
+                self.seed(store, request)?;
+                self.after_seeding(store, request, 0, floods)?
+            }
+            Phase::Escape(first) => {
+                let (stage, pool) = (self.frontier.pool[0].stage, &mut self.frontier.pool);
+                let layer = first..pool.entries().len();
+                self.plan.work += layer.len() as u64;
+                let scene = Scene::new(store, request, &self.plan.stages, stage)?;
+                scene.escape(layer.clone(), pool, &mut self.seeds);
+                self.after_seeding(store, request, layer.end, floods)?
+            }
+            Phase::ListLinks(stage, _) if stage as usize == plan.stages.len() => {
+                plan.work += plan.hops.sort();
+                self.after_links(request)
+            }
+            Phase::ListLinks(stage, first) => {
+                let (work, next) = plan
+                    .hops
+                    .list(store, request, &plan.stages, (stage, first))?;
+                plan.work += work;
+                next.map_or(Phase::ListLinks(stage + 1, Cell::default()), |cell| {
+                    Phase::ListLinks(stage, cell)
+                })
+            }
+            Phase::ListEnds(first, margin) => {
+                let count = (4 * STEP_WORK).div_ceil((2 * u64::from(margin) + 1).pow(2));
+                let end = goal.targets().len().min(first + count as usize);
+                plan.list_ends(store, request, first..end, margin)?;
+                if end < goal.targets().len() {
+                    Phase::ListEnds(end, margin)
+                } else {
+                    Phase::DropUnreachableEnds
+                }
+            }
+            Phase::DropUnreachableEnds => {
+                let starts = self
+                    .seeds
+                    .iter()
+                    .map(|&seed| self.frontier.pool[seed].point);
+                match plan.keep_reachable_ends(store, request, starts) {
+                    Ok(()) => Phase::ListStops,
+                    Err(error) if !goal.takes_closest => return Err(error),
+                    Err(_) if !plan.regions_are_current(store, request) => self.aim_nowhere(),
+                    Err(_) => {
+                        plan.finish = Finish::Closest;
+                        Phase::ListClosestEnds(0, u32::MAX)
+                    }
+                }
+            }
+            Phase::ListClosestEnds(radius, _) if radius == ring_count(goal) => self.aim_nowhere(),
+            Phase::ListClosestEnds(radius, least) => plan
+                .list_closest_ends(store, request, radius, least)?
+                .map_or(Phase::ListStops, |least| {
+                    Phase::ListClosestEnds(radius + 1, least)
+                }),
+            Phase::ListStops => {
+                plan.list_stops(store, request)?;
+                Phase::Estimate
+            }
+            Phase::Estimate => {
+                plan.light(store, request)?;
+                Phase::OpenSeeds
+            }
+            Phase::OpenSeeds => {
+                let scene = Scene::new(store, request, &plan.stages, self.frontier.pool[0].stage)?;
+                for &seed in &self.seeds {
+                    self.frontier
+                        .open_seed(plan, &scene, seed, request.max_cost);
+                }
+                Phase::Done
+            }
+            Phase::Done => Phase::Done,
+        })
+    }
+
+    fn check_targets(
+        &mut self,
+        store: &Store,
+        request: &Request,
+        first: usize,
+    ) -> Result<Phase, PathError> {
+        self.frontier.pool.reset(0);
+        store.check(request.start)?;
+        let (targets, count) = (request.goal.targets(), request.goal.targets().len());
+        if count == 0 {
+            return Err(PathError::NoTargets);
+        } else if count > Goal::MAX_TARGETS {
+            return Err(PathError::TooManyTargets { count });
+        }
+        let end = count.min(first + STEP_WORK as usize * CHECKS_A_UNIT);
+        targets[first..end]
+            .iter()
+            .try_for_each(|&target| store.check(target))?;
+        self.plan.work += ((end - first) / CHECKS_A_UNIT) as u64;
+        Ok(if end < count {
+            Phase::CheckTargets(end)
+        } else {
+            Phase::Seed
+        })
+    }
+
+    /// Empties the lists, and makes the start the first node.
+    fn seed(&mut self, store: &Store, request: &Request) -> Result<(), PathError> {
+        self.frontier.reset(self.plan.lay_out(store, request)?);
+        self.plan.hops.clear();
+        self.closest = None;
+        self.seeds.clear();
+
+        let stage = stage_of(&self.plan.stages, request.start.map).ok_or(PathError::NotPrepared)?;
+        let scene = Scene::new(store, request, &self.plan.stages, stage)?;
+        let point = scene.view.topology().point(request.start.cell);
+        let start = Entry {
+            g: Cost::ZERO,
+            h: Cost::ZERO,
+            point,
+            stage,
+            parent: 0,
+            via: Via::Start,
+            is_closed: false,
+        };
+        let slot = scene.stage.first_slot + scene.view.layout.slot(point);
+        let start = self.frontier.pool.insert(slot, start);
+        if scene.view.is_open(request.start.cell) {
+            self.seeds.push(start);
+        }
+        Ok(())
+    }
+
+    /// The nodes from `newest` on have yet to be grown from.
+    fn after_seeding(
+        &mut self,
+        store: &Store,
+        request: &Request,
+        newest: usize,
+        floods: bool,
+    ) -> Result<Phase, PathError> {
+        let nodes = self.frontier.pool.entries().len();
+        if !self.seeds.is_empty() {
+            Ok(if floods {
+                self.aim_nowhere()
+            } else if store.links.is_empty() {
+                self.after_links(request)
+            } else {
+                Phase::ListLinks(0, Cell::default())
+            })
+        } else if request.escapes_walls && newest < nodes && nodes <= MOST_BURIED {
+            Ok(Phase::Escape(newest))
+        } else {
+            Err(PathError::StartBlocked {
+                place: request.start,
+            })
+        }
+    }
+
+    fn after_links(&mut self, request: &Request) -> Phase {
+        let (plan, size) = (&mut self.plan, request.profile.size());
+        plan.is_blind =
+            request.heuristic == Heuristic::Zero || margin(&request.goal, size).is_none();
+        plan.is_surely_reachable = false;
+        let margin = listable_margin(&request.goal, size);
+        plan.finish = margin.map_or(Finish::Tested, |_| Finish::Listed);
+        margin.map_or(Phase::ListStops, |margin| Phase::ListEnds(0, margin))
+    }
+
+    fn aim_nowhere(&mut self) -> Phase {
+        self.plan.aim_nowhere();
+        Phase::OpenSeeds
+    }
+}

@@ -1,0 +1,10 @@
+//! Containers whose clones share memory until one is written to, which makes snapshots cheap.
+
+mod log;
+mod pages;
+
+pub(crate) use log::Log;
+pub(crate) use pages::Pages;
+
+/// A sorted map that copies only the chunk that is written to.
+pub(crate) type SharedMap<K, V> = immutable_chunkmap::map::Map<K, V, 32>;

@@ -1,0 +1,73 @@
+//! What the plugin costs a frame.
+
+use std::hint::black_box;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use bevy::prelude::{App, Changed, Or, Query, Update};
+use bevy_ecs_tilemap::prelude::{TileBundle, TilePos, TileTextureIndex};
+use bevy_tilepath::prelude::{CollisionLayer, TilePathPlugin};
+
+use crate::board::{Board, WALL};
+use crate::game::{Game, bare_walkers, compare, empty_app, walkers};
+use crate::report::{Report, micros, print_table};
+
+const WALKERS: usize = 10_000;
+const IDLE_MAP_SIDE: u32 = 1000;
+
+/// Accepted so that scripts which pass them keep working.
+#[derive(clap::Args)]
+pub struct Options {
+    /// Not read.
+    dir: Option<PathBuf>,
+    /// Not read.
+    #[arg(long, value_delimiter = ',')]
+    maps: Vec<String>,
+}
+
+pub fn run() -> Result<Report> {
+    let mut report = Report::default();
+    let walking = compare(&mut walkers(WALKERS)?.app, &mut bare_walkers(WALKERS));
+    let all_tiles = Board::new(IDLE_MAP_SIDE, IDLE_MAP_SIDE, |_| WALL);
+    let mut game = Game::new(&all_tiles, TilePathPlugin::default())?;
+    let mut scan = plain_scan(all_tiles.area());
+    let idle = compare(&mut game.app, &mut scan);
+    game.mark(CollisionLayer::default().declared_static())?;
+    let still = compare(&mut game.app, &mut scan);
+    let rows = [
+        ("10,000 walkers", "follow_over_bare", walking),
+        ("a million untouched tiles", "idle_over_plain_scan", idle),
+        ("a million static tiles", "static_over_plain_scan", still),
+    ];
+    let rows = rows.map(|(name, figure, [plugin, plain])| {
+        report.figure(figure, plugin.div_duration_f64(plain));
+        [
+            name.to_owned(),
+            format!("{:.1}", micros(plugin)),
+            format!("{:.1}", micros(plain)),
+        ]
+    });
+    print_table(
+        [
+            "Update schedule with",
+            "the plugin, µs",
+            "a plain system, µs",
+        ],
+        rows,
+    );
+    Ok(report)
+}
+
+/// An app that only looks for changed tiles, in the usual way.
+fn plain_scan(tiles: usize) -> App {
+    let mut app = empty_app();
+    app.add_systems(
+        Update,
+        |changed: Query<(), Or<(Changed<TilePos>, Changed<TileTextureIndex>)>>| {
+            black_box(changed.iter().count());
+        },
+    );
+    app.world_mut()
+        .spawn_batch((0..tiles).map(|_| TileBundle::default()));
+    app
+}
