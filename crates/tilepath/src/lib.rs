@@ -32,6 +32,7 @@
 //! Costs are integers, so the same calls give the same answers on every machine.
 
 mod atlas;
+mod bits;
 mod cost;
 mod crowd;
 mod index;
@@ -52,7 +53,7 @@ pub use map::{
     Cell, Direction, Fixture, Grid, Key, Link, LinkId, MapError, MapId, Place, Terrain, Topology,
 };
 pub use profile::{Corners, Profile, View};
-pub use query::{FlowField, Range, Watchlist};
+pub use query::{FlowField, Outline, Range, Watchlist};
 pub use route::{Algorithm, Goal, Heuristic, Marks, Path, PathError, Request, Step};
 pub use search::{Node, Progress, Search};
 pub use store::{Change, Revision, Version};

@@ -44,7 +44,7 @@ pub(super) fn audit_paths(
             }
         };
         match verdict {
-            Some(true) => ledger.watch(entity, path, &atlas),
+            Some(true) => ledger.watch(entity, path, None),
             Some(false) => blocked.push((entity, ())),
             None => ledger.suspects.push(entity),
         }

@@ -2,13 +2,12 @@
 
 use bevy::ecs::entity::EntityHashSet;
 use bevy::prelude::*;
-use tilepath::{Atlas, Change, Watchlist};
+use tilepath::{Change, Outline, Watchlist};
 
 use super::goal::Goal;
 use super::order::Order;
 use super::path::TilePath;
 use super::result::PathResult;
-use crate::map::NavAtlas;
 
 #[derive(Resource, Default)]
 pub(super) struct Ledger {
@@ -31,14 +30,6 @@ pub(super) struct Ledger {
 }
 
 impl Ledger {
-    /// Lends the ledger and the atlas together. A resource scope would move the ledger between
-    /// tables, and run the game's waiting commands while it is missing.
-    pub fn with_atlas(world: &mut World, work: impl FnOnce(&mut Self, &Atlas)) {
-        let mut ledger = core::mem::take(&mut *world.resource_mut::<Self>());
-        work(&mut ledger, world.resource::<NavAtlas>());
-        *world.resource_mut() = ledger;
-    }
-
     /// Notes the reasons for which an answered request may need another answer.
     pub fn file(&mut self, entity: Entity, order: &Order, goal: usize, result: &PathResult) {
         let goal = order.goals.get(goal);
@@ -56,11 +47,11 @@ impl Ledger {
         }
     }
 
-    pub fn watch(&mut self, entity: Entity, path: &TilePath, atlas: &Atlas) {
+    /// Watches the path for edits, unless the entity's is watched already.
+    pub fn watch(&mut self, entity: Entity, path: &TilePath, outline: Option<Outline>) {
         if self.watched.insert(entity) {
-            let id = entity.to_bits();
-            self.watchlist
-                .insert(id, path.route(), path.profile(), atlas);
+            let outline = outline.unwrap_or_else(|| path.outline());
+            self.watchlist.insert_outline(entity.to_bits(), outline);
         }
     }
 

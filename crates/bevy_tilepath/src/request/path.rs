@@ -6,7 +6,7 @@ use std::sync::Arc;
 use bevy::ecs::entity::MapEntities;
 use bevy::prelude::*;
 use bevy_ecs_tilemap::prelude::TilePos;
-use tilepath::{Atlas, Cost, Marks, Path, Profile, Step};
+use tilepath::{Atlas, Cost, Marks, Outline, Path, Profile, Step};
 
 use super::location::MapTile;
 use super::order::map_shared;
@@ -129,6 +129,10 @@ impl TilePath {
 
     pub(crate) fn route(&self) -> &Path {
         &self.route
+    }
+
+    pub(crate) fn outline(&self) -> Outline {
+        Outline::new(&self.route, self.profile())
     }
 
     pub(crate) fn marks(&self) -> &Marks {

@@ -5,6 +5,7 @@
 use std::sync::Arc;
 
 use bevy::prelude::*;
+use tilepath::Outline;
 
 use super::cursor::PathCursor;
 use super::error::PathError;
@@ -122,16 +123,17 @@ pub(crate) fn arrive(world: &mut World, entity: Entity, partial: bool) {
 /// Fails a request that has a path, for a reason that the search knows nothing of.
 pub(crate) fn fail(world: &mut World, entity: Entity, error: PathError) {
     if world.get::<PathCursor>(entity).is_some() {
-        deliver(world, entity, None, Err(error));
+        deliver(world, entity, None, Err(error), None);
     }
 }
 
-/// Gives the entity its answer.
+/// Gives the entity its answer, for whose path a worker may have made the outline.
 pub(super) fn deliver(
     world: &mut World,
     entity: Entity,
     question: Option<Arc<Question>>,
     answer: Result<TilePath, PathError>,
+    outline: Option<Outline>,
 ) {
     let now = world.resource::<PathClock>().elapsed;
     let version = world.resource::<MapsVersion>().get();
@@ -170,14 +172,13 @@ pub(super) fn deliver(
         return;
     }
     let result = PathResult(answer);
-    Ledger::with_atlas(world, |ledger, atlas| {
-        ledger.unwatch(entity);
-        ledger.unfile(entity);
-        ledger.file(entity, &order, goal, &result);
-        if let Ok(path) = result.path() {
-            ledger.watch(entity, path, atlas);
-        }
-    });
+    let mut ledger = world.resource_mut::<Ledger>();
+    ledger.unwatch(entity);
+    ledger.unfile(entity);
+    ledger.file(entity, &order, goal, &result);
+    if let Ok(path) = result.path() {
+        ledger.watch(entity, path, outline);
+    }
     if follows && result.path().is_ok() {
         world.resource_mut::<NewPaths>().0.push(entity);
     }

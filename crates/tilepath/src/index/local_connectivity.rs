@@ -1,6 +1,7 @@
 //! Telling from the few cells round an edit that it joins and parts nothing.
 
 use super::chunk::{Labels, Tiling};
+use crate::bits::ones;
 use crate::map::Point;
 use crate::profile::{Spot, View};
 
@@ -41,10 +42,10 @@ pub(super) fn kept_labels(
     };
 
     let (mut kept, mut unjudged) = ([0; MOST_ANCHORS], set_of(&|_| true));
-    while let Some(first) = members(unjudged).next() {
+    while let Some(first) = ones(unjudged).next() {
         let own = set_of(&|at| chunks[at] == chunks[first]);
         unjudged &= !own;
-        let mut old_labels = members(own)
+        let mut old_labels = ones(own)
             .filter(|&at| before(at).is_open())
             .map(|at| labels[view.layout.slot(changed[at].0)]);
         let label = old_labels
@@ -52,29 +53,21 @@ pub(super) fn kept_labels(
             .filter(|&label| old_labels.all(|it| it == label))?;
 
         let open = own & set_of(&|at| now(at).is_open());
-        let (mut reached, mut pending) = (0, 1_u64 << members(open).next()?);
+        let (mut reached, mut pending) = (0, 1_u64 << ones(open).next()?);
         let mut stepped_to = 0;
-        while let Some(at) = members(pending).next() {
+        while let Some(at) = ones(pending).next() {
             reached |= 1 << at;
             stepped_to |= steps(at, now(at));
             pending = stepped_to & open & !reached;
         }
-        let stepped_to_before = || members(own).fold(0, |set, at| set | steps(at, before(at)));
+        let stepped_to_before = || ones(own).fold(0, |set, at| set | steps(at, before(at)));
         let joined =
-            |ends: u64| set_of(&|at| members(ends & !own).any(|end| chunks[end] == chunks[at]));
+            |ends: u64| set_of(&|at| ones(ends & !own).any(|end| chunks[end] == chunks[at]));
         let is_whole_edit = own.count_ones() as usize == changed.len();
         if reached != open || !is_whole_edit && joined(stepped_to) != joined(stepped_to_before()) {
             return None;
         }
-        members(open).for_each(|at| kept[at] = label);
+        ones(open).for_each(|at| kept[at] = label);
     }
     Some(kept)
-}
-
-fn members(mut set: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let first = (set != 0).then(|| set.trailing_zeros() as usize);
-        set &= set.wrapping_sub(1);
-        first
-    })
 }

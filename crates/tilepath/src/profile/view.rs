@@ -205,8 +205,13 @@ impl View {
     /// A step pays its length times the weight of the cell that it enters.
     #[inline]
     pub(crate) fn step_cost(&self, index: usize, way: Direction) -> Cost {
-        self.weight_at(self.layout.beside(index, way))
-            .over(self.movement.length(way))
+        let is_uniform = self.cheapest == self.dearest;
+        let weight = if is_uniform {
+            self.cheapest
+        } else {
+            self.weight_at(self.layout.beside(index, way))
+        };
+        weight.over(self.movement.length(way))
     }
 
     /// The directions in which lie the cells that can step to `index`.

@@ -2,17 +2,12 @@
 
 use std::collections::HashMap;
 
-use super::legs::for_each_leg;
 use crate::atlas::Atlas;
 use crate::cost::Cost;
-use crate::map::{Grid, MapId, Place};
+use crate::map::{Grid, Place};
 use crate::route::{Goal, Path, Request, Step};
 use crate::search::Progress;
-use crate::store::{Change, Revision};
 use crate::work::Work;
-
-/// With more edits than this, walking the path is quicker than comparing it with each.
-const MOST_EDITS_COMPARED: usize = 64;
 
 /// A detour rejoins the path so many open cells beyond the break.
 const REJOIN_AFTER: usize = 8;
@@ -20,14 +15,10 @@ const REJOIN_AFTER: usize = 8;
 impl Atlas {
     /// Whether `path`, an answer to `request`, is no longer legal or no longer costs what it says.
     ///
-    /// Naming the revision on which it was found makes this quicker. The profile must be
-    /// [prepared](Self::prepare).
-    pub fn is_spoilt(&self, path: &Path, request: &Request, found_on: Option<Revision>) -> bool {
-        let edited = found_on.and_then(|revision| self.cells_edited_since(revision));
-        let is_untouched = edited.is_some_and(|cells| {
-            cells.is_empty() || !passes_near(path, request.profile.size().into(), &cells)
-        });
-        !is_untouched && self.store.is_spoilt(path, request)
+    /// This walks the path; its [`Outline`](crate::Outline) rules most edits out sooner. The profile
+    /// must be [prepared](Self::prepare).
+    pub fn is_spoilt(&self, path: &Path, request: &Request) -> bool {
+        self.store.is_spoilt(path, request)
     }
 
     /// A spoilt path with a detour round each break, if `work` is enough to find them.
@@ -81,16 +72,6 @@ impl Atlas {
         is_sound.then_some(mended)
     }
 
-    /// `None` unless the edits are few, and all of single cells.
-    fn cells_edited_since(&self, revision: Revision) -> Option<Vec<Place>> {
-        let changes = self.changes_since(revision)?.enumerate();
-        let cells = changes.map(|(count, change)| match change {
-            Change::Cell(place) if count < MOST_EDITS_COMPARED => Some(place),
-            _ => None,
-        });
-        cells.collect()
-    }
-
     fn price(&self, request: &Request, from: Place, to: Step) -> Option<Cost> {
         let cost = self.step_cost(&request.profile, from, to.place, to.link)?;
         Some(cost + self.store.surcharge(request, to.place))
@@ -118,27 +99,4 @@ impl Atlas {
             _ => None,
         }
     }
-}
-
-/// Whether one of `places` is nearer to the path than `reach`.
-fn passes_near(path: &Path, reach: i32, places: &[Place]) -> bool {
-    let (mut points, mut map_of_points) = (Vec::with_capacity(places.len()), None::<MapId>);
-    let mut is_near = false;
-    for_each_leg(path, |map, topology, leg| {
-        if map_of_points.replace(map) != Some(map) {
-            let here = places.iter().filter(|place| place.map == map);
-            points.clear();
-            points.extend(here.map(|place| topology.lattice(place.cell)));
-        }
-        // A test without branches, which is vectorised, rules out nearly every leg.
-        let [least, greatest] = leg.bounds(reach);
-        let is_in_bounds = |&(x, y): &(i32, i32)| {
-            (x >= least.0) & (x <= greatest.0) & (y >= least.1) & (y <= greatest.1)
-        };
-        is_near |= points
-            .iter()
-            .fold(false, |any, point| any | is_in_bounds(point))
-            && points.iter().any(|&point| leg.passes_within(reach, point));
-    });
-    is_near
 }

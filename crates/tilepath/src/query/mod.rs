@@ -1,13 +1,14 @@
 //! Questions to an atlas that are not one search from a start to a goal.
 
 mod flow;
-mod legs;
 mod mend;
+mod outline;
 mod range;
 mod sight;
 mod smooth;
 mod watch;
 
 pub use flow::FlowField;
+pub use outline::Outline;
 pub use range::Range;
 pub use watch::Watchlist;

@@ -49,11 +49,11 @@ impl Goal {
 
     /// The nearest of `targets` by walking; [`Path::target`](crate::Path::target) says which.
     pub fn any_of(targets: impl IntoIterator<Item = impl Into<Place>>) -> Self {
-        let targets: Vec<Place> = targets.into_iter().map(Into::into).collect();
-        match targets[..] {
-            [only] => Self::at(only),
-            _ => Self {
-                targets: Targets::Many(targets),
+        let mut targets = targets.into_iter().map(Into::into).peekable();
+        match (targets.next(), targets.peek()) {
+            (Some(only), None) => Self::at(only),
+            (first, _) => Self {
+                targets: Targets::Many(first.into_iter().chain(targets).collect()),
                 ..Self::at(Place::default())
             },
         }

@@ -112,9 +112,10 @@ impl<'a> Ruler<'a> {
     /// A lower bound on the cost from a cell to the goal by way of `beacon`.
     #[inline(always)]
     pub fn via(&self, beacon: &Beacon, point: Point, slot: usize) -> Cost {
-        let gap = self
-            .table
-            .map_or(0, |table| beacon.span.gap_to_cell(&table[slot].0));
+        let gap = match self.table {
+            Some(table) => beacon.span.gap_to_cell(&table[slot].0),
+            None => 0,
+        };
         self.bound(beacon.gaps(axes(point), axes(point)), gap) + beacon.beyond
     }
 

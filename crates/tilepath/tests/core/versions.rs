@@ -1,8 +1,8 @@
 //! Snapshots, and work that is done on them while the atlas is edited.
 
 use tilepath::{
-    Algorithm, Atlas, Cost, Goal, Grid, Key, Link, LinkId, MapId, Marks, Place, Profile, Progress,
-    Request, Search, Terrain, Topology, ViewJob, Work,
+    Algorithm, Atlas, Cost, Goal, Grid, Key, Link, LinkId, MapId, Marks, Outline, Place, Profile,
+    Progress, Request, Search, Terrain, Topology, ViewJob, Work,
 };
 
 use crate::model::{Order, Unit, World, for_seeds};
@@ -37,15 +37,16 @@ fn a_path_is_spoilt_exactly_when_the_model_refuses_it_or_prices_it_otherwise() {
         let Ok(path) = world.atlas.find_path(&request) else {
             return;
         };
-        assert!(!world.atlas.is_spoilt(&path, &request, None));
+        assert!(!world.atlas.is_spoilt(&path, &request));
         let price = order.rules(&world).walk(&path);
         (0..3).for_each(|_| world.edit(rng));
         prepare(&mut world.atlas, &unit.profile());
-        let is_spoilt = world.atlas.is_spoilt(&path, &request, None);
-        assert_eq!(
-            world.atlas.is_spoilt(&path, &request, Some(revision)),
-            is_spoilt
+        let is_spoilt = world.atlas.is_spoilt(&path, &request);
+        let (outline, changes) = (
+            Outline::new(&path, &unit.profile()),
+            world.atlas.changes_since(revision),
         );
+        assert!(changes.unwrap().any(|change| outline.is_touched(change)) || !is_spoilt);
         // The model lets a new wall and a mark close a corner together, which a unit may still pass.
         if request.marks().is_empty() && path.escape_steps() == 0 {
             assert_eq!(order.rules(&world).walk(&path) != price, is_spoilt);

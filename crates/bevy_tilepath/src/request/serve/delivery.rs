@@ -82,6 +82,14 @@ impl Answer {
                 Some(self)
             };
         };
+        let changes =
+            revision.and_then(|revision| world.resource::<NavAtlas>().changes_since(revision));
+        if changes
+            .zip(self.outline.as_ref())
+            .is_some_and(|(mut changes, outline)| !changes.any(|change| outline.is_touched(change)))
+        {
+            return Some(self);
+        }
         let request = question
             .to_core(state.order.as_ref()?, state.goal_index)
             .ok()?;
@@ -93,7 +101,7 @@ impl Answer {
                 &question.profile,
             ) == Ok(true)
         {
-            if !atlas.is_spoilt(path.route(), &request, revision) {
+            if !atlas.is_spoilt(path.route(), &request) {
                 return Some(self);
             }
             if times_spoilt >= SPOILT_BEFORE_MENDING {
@@ -107,7 +115,7 @@ impl Answer {
                     if path.route().is_smoothed() {
                         atlas.smooth(&mut route, &question.profile, &question.marks);
                     }
-                    *path = TilePath::new(route, question.clone());
+                    (*path, self.outline) = (TilePath::new(route, question.clone()), None);
                     return Some(self);
                 }
             }
@@ -133,7 +141,7 @@ impl Answer {
             return requeue(world, entity);
         }
         world.resource_mut::<PathStats>().count_answer();
-        deliver(world, entity, self.question, self.outcome);
+        deliver(world, entity, self.question, self.outcome, self.outline);
     }
 }
 

@@ -185,6 +185,7 @@ impl Intake<'_, '_> {
                 question: question.ok(),
                 outcome: Err(error),
                 is_void: false,
+                outline: None,
             }),
         })
     }

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use bevy::ecs::entity::MapEntities;
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
-use tilepath::{Atlas, Cell, Path, Progress, Request, Search, Work};
+use tilepath::{Atlas, Cell, Outline, Path, Progress, Request, Search, Work};
 
 use crate::background::{Sliced, lock};
 use crate::budget::SLICE;
@@ -52,6 +52,9 @@ pub(super) struct Answer {
     pub outcome: Result<TilePath, PathError>,
     /// The request is to be tried again instead.
     pub is_void: bool,
+    /// That of the path, if it is made yet.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub outline: Option<Outline>,
 }
 
 impl Job {
@@ -68,6 +71,7 @@ impl Job {
         Answer {
             client: self.client,
             question: Some(self.question.clone()),
+            outline: outcome.as_ref().ok().map(TilePath::outline),
             outcome,
             is_void,
         }
@@ -77,6 +81,7 @@ impl Job {
 impl MapEntities for Answer {
     fn map_entities<E: EntityMapper>(&mut self, mapper: &mut E) {
         self.client.map_entities(mapper);
+        self.outline = None;
         if let Some(question) = &mut self.question {
             map_shared(question, mapper);
         }
@@ -147,10 +152,6 @@ impl Drop for Searcher {
 }
 
 /// A search that has left the frame, with the version of the maps that it sees.
-#[expect(
-    clippy::large_enum_variant,
-    reason = "it is boxed in its task, and begins as the larger"
-)]
 pub(super) enum SearchTask {
     Searching(Searcher, Arc<Atlas>),
     Answered(Answer),

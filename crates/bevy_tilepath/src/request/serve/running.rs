@@ -69,8 +69,12 @@ impl RunningSearch {
     /// Its answer, for which it is run to its end.
     pub fn answer(&self) -> Option<Answer> {
         self.progress.task.ends_within(u64::MAX);
-        match &*self.progress.task.job() {
-            SearchTask::Answered(answer) => Some(answer.clone()),
+        match &mut *self.progress.task.job() {
+            // The outline can be made again, so it is moved rather than copied.
+            SearchTask::Answered(answer) => Some(Answer {
+                outline: answer.outline.take(),
+                ..answer.clone()
+            }),
             SearchTask::Searching(..) => None,
         }
     }

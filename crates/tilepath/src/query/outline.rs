@@ -1,0 +1,171 @@
+//! Which edits can bear on a path.
+
+use crate::bits::ones;
+use crate::map::{MapId, Place, Topology};
+use crate::profile::Profile;
+use crate::route::Path;
+use crate::store::Change;
+
+/// A bucket is a square of this many cells a side.
+const BUCKET_SIDE: i32 = 32;
+
+/// Buckets repeat after so many along each axis, so that any map needs the same few.
+const BUCKETS_ACROSS: i32 = 32;
+pub(super) const BUCKETS: usize = (BUCKETS_ACROSS * BUCKETS_ACROSS) as usize;
+
+/// A point in lattice coordinates.
+type Point = (i32, i32);
+
+/// The cells along a path, in a form that quickly tells whether a [`Change`] touches it.
+///
+/// Making one is most of the cost of [watching](crate::Watchlist) a path, and any thread can do it.
+#[derive(Clone, Debug, Default)]
+pub struct Outline {
+    /// Cells nearer than this can bear on the unit.
+    reach: i32,
+    legs: Box<[Leg]>,
+    stretches: Box<[Stretch]>,
+    /// A bit for each bucket that holds such a cell.
+    buckets: [u64; BUCKETS / 64],
+}
+
+/// Consecutive legs on one map.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Stretch {
+    pub map: MapId,
+    pub topology: Topology,
+    /// Where its legs end.
+    end: usize,
+}
+
+/// A straight part of a path. The lattice coordinates of the largest map fit in 16 bits.
+#[derive(Clone, Copy, Debug)]
+struct Leg([(i16, i16); 2]);
+
+impl Outline {
+    /// The outline of a path that units of this profile walk.
+    pub fn new(path: &Path, profile: &Profile) -> Self {
+        let (reach, mut buckets) = (profile.size().into(), [0; BUCKETS / 64]);
+        let mut legs = Vec::with_capacity(path.run_count());
+        let mut stretches = Vec::<Stretch>::with_capacity(1);
+        path.for_each_line(|topology, from, to| {
+            let leg = Leg([from, to].map(|end| {
+                let (q, r) = topology.lattice(end.cell);
+                (q as i16, r as i16)
+            }));
+            legs.push(leg);
+            stretches.pop_if(|last| last.map == to.map);
+            stretches.push(Stretch {
+                map: to.map,
+                topology,
+                end: legs.len(),
+            });
+            leg.for_each_bucket(reach, |square| {
+                let bucket = bucket(to.map, square);
+                buckets[bucket / 64] |= 1 << (bucket % 64);
+            });
+        });
+        Self {
+            reach,
+            legs: legs.into(),
+            stretches: stretches.into(),
+            buckets,
+        }
+    }
+
+    /// True for every change that may alter the path's legality or cost, and for few others.
+    pub fn is_touched(&self, change: Change) -> bool {
+        match change {
+            Change::Cell(place) => self.passes_near(place),
+            // Whichever way a path takes a link, it covers both ends.
+            Change::Link(_, link) => self.passes_near(link.entrance()),
+            Change::Map(map) => self.stretches.iter().any(|stretch| stretch.map == map),
+        }
+    }
+
+    pub(super) fn stretches(&self) -> &[Stretch] {
+        &self.stretches
+    }
+
+    pub(super) fn buckets(&self) -> impl Iterator<Item = usize> {
+        let words = self.buckets.iter().enumerate();
+        words.flat_map(|(word, &bits)| ones(bits).map(move |bit| word * 64 + bit))
+    }
+
+    fn passes_near(&self, place: Place) -> bool {
+        let mut start = 0;
+        self.stretches
+            .iter()
+            .any(|&Stretch { map, topology, end }| {
+                let legs = &self.legs[std::mem::replace(&mut start, end)..end];
+                let (point, bucket) = (topology.lattice(place.cell), bucket_of(place, topology));
+                map == place.map
+                    && self.buckets[bucket / 64] >> (bucket % 64) & 1 == 1
+                    && legs.iter().any(|leg| leg.passes_within(self.reach, point))
+            })
+    }
+}
+
+#[inline]
+pub(super) fn bucket_of(place: Place, topology: Topology) -> usize {
+    bucket(place.map, square_of(topology.lattice(place.cell)))
+}
+
+#[inline]
+fn square_of((x, y): Point) -> Point {
+    (x.div_euclid(BUCKET_SIDE), y.div_euclid(BUCKET_SIDE))
+}
+
+/// Each map starts at another bucket, so that small ones do not all share the first.
+#[inline]
+fn bucket(MapId(map): MapId, (x, y): Point) -> usize {
+    let offset = (map.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 48) as usize;
+    let own = y.rem_euclid(BUCKETS_ACROSS) * BUCKETS_ACROSS + x.rem_euclid(BUCKETS_ACROSS);
+    (offset + own as usize) % BUCKETS
+}
+
+impl Leg {
+    #[inline]
+    fn ends(self) -> [Point; 2] {
+        self.0.map(|(x, y)| (x.into(), y.into()))
+    }
+
+    /// The least and the greatest coordinates of the cells that are nearer than `reach`.
+    #[inline]
+    fn bounds(self, reach: i32) -> [Point; 2] {
+        let [from, to] = self.ends();
+        [
+            (from.0.min(to.0) - reach + 1, from.1.min(to.1) - reach + 1),
+            (from.0.max(to.0) + reach - 1, from.1.max(to.1) + reach - 1),
+        ]
+    }
+
+    /// Whether some point of the leg is nearer to `(x, y)` than `reach`, along both axes.
+    #[inline]
+    fn passes_within(self, reach: i32, (x, y): Point) -> bool {
+        let [least, greatest] = self.bounds(reach);
+        if (x < least.0) | (x > greatest.0) | (y < least.1) | (y > greatest.1) {
+            return false;
+        }
+        let [from, to] = self.ends();
+        let (dx, dy) = (i64::from(to.0 - from.0), i64::from(to.1 - from.1));
+        let sideways = dx * i64::from(y - from.1) - dy * i64::from(x - from.0);
+        from == to || sideways.abs() < i64::from(reach) * (dx.abs() + dy.abs())
+    }
+
+    /// Calls `visit` with each square that holds a cell within `reach` of the leg.
+    #[inline]
+    fn for_each_bucket(self, reach: i32, mut visit: impl FnMut(Point)) {
+        let [least, greatest] = self.bounds(reach).map(square_of);
+        let is_thin = least.0 == greatest.0 || least.1 == greatest.1;
+        let half = BUCKET_SIDE / 2;
+        for y in least.1..greatest.1 + 1 {
+            for x in least.0..greatest.0 + 1 {
+                let centre = (x * BUCKET_SIDE + half, y * BUCKET_SIDE + half);
+                if is_thin || self.passes_within(reach + half, centre) {
+                    visit((x, y));
+                }
+            }
+        }
+    }
+}
