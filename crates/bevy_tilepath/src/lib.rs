@@ -97,6 +97,7 @@
 //! | A failed one | The [`PathError`], whose message names the remedy |
 //! | A path | Whether it has a [`PathFollower`], and whether that or `Time` is paused |
 
+mod agent;
 mod background;
 mod budget;
 mod compat;
@@ -105,13 +106,17 @@ mod crowd;
 mod debug;
 #[cfg(any(feature = "tiled", feature = "ldtk"))]
 mod editors;
+mod flow;
 mod follow;
+mod locate;
 mod map;
+mod path;
+mod plan;
 mod plugin;
-mod request;
-mod stages;
+mod query;
 
-pub use budget::FrameBudget;
+pub use agent::PathCursor;
+pub use budget::{FrameBudget, PathStats, TilePathSystems};
 pub use crowd::{Blocked, Occupant};
 #[cfg(feature = "debug")]
 pub use debug::{DebugOverlay, DebugPart, TilePathDebugPlugin, TilePathGizmos};
@@ -119,18 +124,19 @@ pub use debug::{DebugOverlay, DebugPart, TilePathDebugPlugin, TilePathGizmos};
 pub use editors::LdtkNav;
 #[cfg(feature = "tiled")]
 pub use editors::TiledNav;
+pub use flow::FlowField;
 pub use follow::{Motion, PathFollower};
 pub use map::{
     CollisionLayer, Direction, Key, MapError, MapGeometry, MapLoading, MapStatus, NavLink, NavMap,
     Obstacle, Terrain,
 };
-pub use plugin::TilePathPlugin;
-pub use request::{
-    Arrived, FlowField, Footprint, Goal, LinkReached, Location, MapTile, MoveRange, PathCursor,
-    PathError, PathFailed, PathFound, PathInvalidated, PathRequest, PathResult, PathStats,
-    PathStep, Pathfinder, RequestState, TileEntered, TilePath, TileSpace, Waiting,
+pub use path::{
+    Arrived, Goal, LinkReached, Location, MapTile, PathError, PathFailed, PathFound,
+    PathInvalidated, PathRequest, PathResult, PathStep, RequestState, TileEntered, TilePath,
+    Waiting,
 };
-pub use stages::TilePathSystems;
+pub use plugin::TilePathPlugin;
+pub use query::{Footprint, MoveRange, Pathfinder, TileSpace};
 pub use tilepath;
 pub use tilepath::{Algorithm, Corners, Cost, CostError, Heuristic, Profile, Weight};
 

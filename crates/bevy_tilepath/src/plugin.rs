@@ -8,11 +8,11 @@ use bevy::ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy::prelude::*;
 
 use crate::background::Background;
-use crate::budget::FrameBudget;
+use crate::budget::{FrameBudget, PathStats};
 use crate::crowd::Membership;
 use crate::follow::PathFollower;
-use crate::request::{PathRequest, PathStats};
-use crate::{crowd, follow, map, request, stages};
+use crate::path::PathRequest;
+use crate::{agent, budget, crowd, flow, follow, map, path, plan};
 
 /// Adds pathfinding and path following. It needs no window and adds no other plugin.
 #[derive(Clone, Debug)]
@@ -86,11 +86,14 @@ impl Plugin for TilePathPlugin {
             .register_diagnostic(Diagnostic::new(Self::SEARCHES))
             .register_diagnostic(Diagnostic::new(Self::SEARCH_TIME).with_suffix("ms"))
             .add_systems(Last, record_diagnostics);
-        stages::register(app, self.schedule);
+        budget::register(app, self.schedule);
         map::register(app);
         #[cfg(any(feature = "tiled", feature = "ldtk"))]
         crate::editors::register(app);
-        request::register(app);
+        path::register(app);
+        agent::register(app);
+        flow::register(app);
+        plan::register(app);
         follow::register(app);
         crowd::register(app);
         add_again::<PathRequest>(app.world_mut());

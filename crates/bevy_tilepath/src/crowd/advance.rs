@@ -6,9 +6,10 @@ use tilepath::{Atlas, Crowd, MapId, Member, Place, Profile, Report, Stance, Walk
 
 use super::membership::Membership;
 use super::occupant::Occupant;
+use crate::agent::{Footing, PathCursor, is_linked};
 use crate::follow::{PathFollower, Tick, length_between, slowed};
 use crate::map::{self, NavAtlas, NavMaps};
-use crate::request::{Footing, MapTile, PathCursor, RequestState, is_linked};
+use crate::path::{MapTile, RequestState};
 
 /// What happened in a tick. The reports name units by their index in `units`.
 #[derive(Default)]

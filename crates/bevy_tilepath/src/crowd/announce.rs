@@ -5,11 +5,11 @@ use tilepath::Report;
 
 use super::advance::Outcome;
 use super::blocked::Blocked;
+use crate::agent::{PathCursor, Steered};
 use crate::follow::PathFollower;
 use crate::map;
-use crate::request::{
-    LinkReached, MapTile, Observed, PathCursor, Steered, TileEntered, announce, arrive, replan,
-};
+use crate::path::{LinkReached, MapTile, Observed, TileEntered};
+use crate::plan::{announce, arrive, replan};
 
 pub(super) fn send_events(
     In(outcome): In<Outcome>,

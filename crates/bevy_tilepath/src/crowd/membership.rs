@@ -6,8 +6,9 @@ use bevy::ecs::entity::{ComponentCloneCtx, MapEntities, SourceComponent};
 use bevy::prelude::*;
 use tilepath::{Member, Profile};
 
-use crate::map;
-use crate::request::{Footing, MapTile, Stance, Stride, mapped_id};
+use crate::agent::{Footing, Stance, Stride};
+use crate::map::{self, mapped_id};
+use crate::path::MapTile;
 
 /// An occupant's state in the crowd. A clone of the entity starts afresh.
 #[derive(Component, Clone, Debug, Default, Reflect)]

@@ -17,10 +17,11 @@ use bevy::prelude::*;
 pub use self::blocked::Blocked;
 pub(crate) use self::membership::Membership;
 pub use self::occupant::Occupant;
+use crate::agent::Steered;
+use crate::budget::{Stage, TilePathSystems};
 use crate::compat::{OnAdd, OnRemove};
 use crate::follow::{Steadying, Walking};
-use crate::request::{PathClock, RequestSystems, Steered};
-use crate::stages::{Stage, TilePathSystems};
+use crate::plan::{PathClock, RequestSystems};
 
 pub(crate) fn register(app: &mut App) {
     let any_occupants = any_with_component::<Occupant>;

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use tilepath::{Profile, Walker};
 
 use super::membership::Membership;
-use crate::request::Steered;
+use crate::agent::Steered;
 
 /// Makes a unit take up room. Occupants never share a tile, swap through each other or cross
 /// diagonals: they queue, give way and spread round a shared goal.

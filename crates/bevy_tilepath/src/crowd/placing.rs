@@ -7,13 +7,12 @@ use tilepath::{MapId, Member, Profile};
 
 use super::membership::Membership;
 use super::occupant::Occupant;
+use crate::agent::{Footing, PathCursor};
 use crate::budget::Allowance;
 use crate::follow::Motion;
-use crate::map::{self, NavAtlas, NavMaps, WorldTransforms};
-use crate::request::{
-    Edits, Footing, MapTile, PathCursor, PathError, PathRequest, PathResult, invalidate,
-    prepare_view, queue_in_serial_order,
-};
+use crate::map::{self, NavAtlas, NavMaps, WorldTransforms, prepare_view};
+use crate::path::{MapTile, PathError, PathRequest, PathResult, queue_in_serial_order};
+use crate::plan::{Edits, invalidate};
 
 #[derive(QueryData)]
 #[query_data(mutable)]

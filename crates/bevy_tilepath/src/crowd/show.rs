@@ -6,9 +6,9 @@ use tilepath::{Member, Place};
 
 use super::advance::Outcome;
 use super::membership::Membership;
+use crate::agent::{Footing, PathCursor, is_jump};
 use crate::follow::{Motion, ParentSpaces, PathFollower};
 use crate::map::{self, MapGeometry, NavAtlas, NavMaps};
-use crate::request::{Footing, PathCursor, is_jump};
 
 #[derive(QueryData)]
 #[query_data(mutable)]

@@ -7,8 +7,8 @@ use tilepath::{View, Weight, Work};
 
 use super::canvas::{BLUE, Cameras, ORANGE, Pen, RED, SHADOW, inset, label};
 use super::overlay::{DebugOverlay, DebugPart};
+use crate::flow::FlowFields;
 use crate::map::{MapGeometry, NavAtlas, NavMaps, cell, map_id, place, tile};
-use crate::request::FlowFields;
 
 /// Spent in a frame on compiling views of a profile that no unit has: about a millisecond.
 const WORK_A_FRAME: Work = Work(20_000);

@@ -3,9 +3,10 @@
 use bevy::prelude::*;
 
 use super::canvas::{Cameras, GREEN, ORANGE, Pen, RED, VIOLET, inset, label};
+use crate::agent::PathCursor;
 use crate::crowd::Membership;
 use crate::map::{NavAtlas, NavMaps};
-use crate::request::{PathCursor, PathError, PathResult, PathStep, RequestState};
+use crate::path::{PathError, PathResult, PathStep, RequestState};
 
 /// The size of a tile, for marking a failure where there is no map to take it from.
 const USUAL_TILE: f32 = 16.0;

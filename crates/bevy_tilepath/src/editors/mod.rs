@@ -15,8 +15,8 @@ pub use ldtk::LdtkNav;
 #[cfg(feature = "tiled")]
 pub use tiled::TiledNav;
 
+use crate::budget::{Stage, TilePathSystems};
 use crate::map::MapSync;
-use crate::stages::{Stage, TilePathSystems};
 
 pub(crate) fn register(app: &mut App) {
     let adapters = (

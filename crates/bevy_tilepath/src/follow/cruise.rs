@@ -7,12 +7,13 @@ use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
 
 use super::follower::PathFollower;
+use super::line::Line;
 use super::motion::Motion;
 use super::pace::Tick;
 use super::parents::ParentSpaces;
-use super::stance::Line;
+use crate::agent::{Footing, PathCursor, Stance, Steered, Stride};
 use crate::map::{MapGeometry, NavMaps};
-use crate::request::{Footing, MapTile, PathCursor, Stance, Steered, Stride};
+use crate::path::MapTile;
 
 /// The followers that pass into their next stride together.
 const CROSSING_BATCH: usize = 32;

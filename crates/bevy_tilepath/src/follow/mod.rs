@@ -2,10 +2,11 @@
 
 mod cruise;
 mod follower;
+mod line;
 mod motion;
+mod own_movement;
 mod pace;
 mod parents;
-mod stance;
 mod steer;
 mod stepping;
 mod upkeep;
@@ -18,8 +19,8 @@ pub use self::follower::PathFollower;
 pub use self::motion::Motion;
 pub(crate) use self::pace::{Tick, length_between, slowed};
 pub(crate) use self::parents::ParentSpaces;
-use crate::request::RequestSystems;
-use crate::stages::{Stage, TilePathSystems};
+use crate::budget::{Stage, TilePathSystems};
+use crate::plan::RequestSystems;
 
 /// The systems in `Invalidate` that find the units outside crowds.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -45,22 +46,20 @@ pub(crate) fn register(app: &mut App) {
         upkeep::check_speeds,
         walk::walk,
         steer::steer,
+        own_movement::announce_progress,
     );
-    app.configure_sets(
-        Stage(TilePathSystems::Follow),
-        RequestSystems::Announce.in_set(Walking),
-    )
-    .add_systems(
+    app.add_systems(
         Stage(TilePathSystems::Invalidate),
-        steady
-            .chain()
-            .in_set(Steadying)
-            .in_set(RequestSystems::Steady),
+        (
+            steady
+                .chain()
+                .in_set(Steadying)
+                .in_set(RequestSystems::Steady),
+            own_movement::notice_strays.in_set(RequestSystems::Strays),
+        ),
     )
     .add_systems(
         Stage(TilePathSystems::Follow),
-        walk.chain_ignore_deferred()
-            .before_ignore_deferred(RequestSystems::Announce)
-            .in_set(Walking),
+        walk.chain_ignore_deferred().in_set(Walking),
     );
 }

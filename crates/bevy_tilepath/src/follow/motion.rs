@@ -3,8 +3,8 @@
 use bevy::math::Affine3A;
 use bevy::prelude::*;
 
+use super::line::Line;
 use super::pace::TILE;
-use super::stance::Line;
 
 /// How a [`PathFollower`](crate::PathFollower) is moving, for animation and physics.
 /// The plugin writes it.

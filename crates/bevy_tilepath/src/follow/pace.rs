@@ -5,7 +5,7 @@ use bevy_ecs_tilemap::prelude::TilePos;
 use tilepath::Weight;
 
 use crate::map::{self, MapGeometry, NavMaps};
-use crate::request::MapTile;
+use crate::path::MapTile;
 
 /// One tile of travel.
 pub(crate) const TILE: u64 = 1 << 32;

@@ -6,8 +6,8 @@ use bevy::prelude::*;
 
 use super::follower::PathFollower;
 use super::motion::Motion;
+use crate::agent::{Footing, PathCursor, Steered};
 use crate::map::{NavMaps, WorldTransforms};
-use crate::request::{Footing, PathCursor, Steered};
 
 /// How far, in tiles, a parent must have carried a unit for that to be more than rounding.
 const CARRIED: f32 = 0.01;

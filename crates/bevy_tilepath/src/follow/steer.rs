@@ -5,8 +5,9 @@ use bevy::prelude::*;
 use super::follower::PathFollower;
 use super::motion::Motion;
 use super::parents::{ParentSpaces, to_world};
+use crate::agent::{Footing, PathCursor, jump};
 use crate::map::{NavAtlas, NavMaps};
-use crate::request::{Footing, PathCursor, PathStep, jump};
+use crate::path::PathStep;
 
 /// How near, in tiles, a unit must come to a waypoint.
 const NEAR: f32 = 0.1;

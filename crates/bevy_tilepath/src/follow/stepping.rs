@@ -3,12 +3,13 @@
 use bevy::prelude::*;
 use tilepath::{Corners, Goal, Path, PathError, Progress, Request, Work};
 
+use super::line::stride_toward;
 use super::pace::slowed;
-use super::stance::stride_toward;
 use super::walker::{Ground, WalkerItem};
-use crate::request::{
-    LinkReached, MapTile, PathStep, Stance, Stride, TileEntered, arrive, jump, prepare_view, replan,
-};
+use crate::agent::{Stance, Stride, jump};
+use crate::map::prepare_view;
+use crate::path::{LinkReached, MapTile, PathStep, TileEntered};
+use crate::plan::{arrive, replan};
 
 /// The most that a unit without a path searches for the way out of a wall.
 const ESCAPE_WORK: Work = Work(20_000);

@@ -6,10 +6,10 @@ use bevy::prelude::*;
 
 use super::follower::PathFollower;
 use super::motion::Motion;
+use crate::agent::{Footing, PathCursor, Steered};
 use crate::compat::{OnInsert, OnRemove};
-use crate::request::{
-    Footing, PathCursor, PathError, PathResult, Steered, fail, queue_in_serial_order, replan,
-};
+use crate::path::{PathError, PathResult, queue_in_serial_order};
+use crate::plan::{fail, replan};
 
 pub(super) fn register(app: &mut App) {
     app.add_observer(fit_footing)

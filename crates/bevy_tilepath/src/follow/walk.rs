@@ -7,9 +7,9 @@ use bevy::prelude::*;
 use super::cruise::{Cruise, Cruiser, cruise};
 use super::pace::Tick;
 use super::walker::{Ground, Walker, WalkerItem};
-use crate::request::{
-    Edits, Footing, Lookahead, NewPaths, PathCursor, Stance, Steered, TileEntered,
-};
+use crate::agent::{Footing, Lookahead, PathCursor, Stance, Steered};
+use crate::path::TileEntered;
+use crate::plan::{Edits, NewPaths};
 
 /// When `walk` last ran, which tells its writes to a `Transform` from the game's.
 #[derive(Resource, Default)]

@@ -5,15 +5,14 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
 use super::follower::PathFollower;
+use super::line::{Line, stance_at};
 use super::motion::Motion;
 use super::parents::{ParentSpaces, to_world};
-use super::stance::{Line, stance_at};
+use crate::agent::{Footing, PathCursor, Stance, Stride};
 use crate::budget::Allowance;
-use crate::map::{NavAtlas, NavMaps, Unresolved};
-use crate::request::{
-    Footing, Observed, PathCursor, PathResult, RequestState, Stance, Stride, invalidate,
-    prepare_view,
-};
+use crate::map::{NavAtlas, NavMaps, Unresolved, prepare_view};
+use crate::path::{Observed, PathResult, RequestState};
+use crate::plan::invalidate;
 
 #[derive(QueryData)]
 #[query_data(mutable)]

@@ -33,3 +33,8 @@ pub(crate) fn tile(cell: Cell) -> TilePos {
 pub(crate) fn place(map: Entity, tile: TilePos) -> Place {
     Place::new(map_id(map), cell(tile))
 }
+
+/// The name that a map has after a load.
+pub(crate) fn mapped_id(id: MapId, mapper: &mut impl EntityMapper) -> MapId {
+    map_id(mapper.get_mapped(map_entity(id)))
+}

@@ -7,9 +7,9 @@ use tilepath::{Cost, Link, Place};
 
 use super::ids::{link_id, place};
 use super::registry::NavAtlas;
-use super::report::{blame, publish_error};
 use super::resolve::{NavMaps, Unresolved};
 use super::status::MapError;
+use super::sync::report::{blame, publish_error};
 use super::terrain::Key;
 
 /// A teleporter, ladder or flight of stairs, which paths may take for as long as its entity exists.

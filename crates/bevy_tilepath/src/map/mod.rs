@@ -1,35 +1,27 @@
 //! Turns tilemaps, obstacles and links into the core's atlas, and keeps it current.
 //!
 //! Each frame, `survey` works out which maps there are (`gather`, `plan`), `scan` finds changed
-//! tiles, and `load` carries them from the `ledger` into the grids.
+//! tiles, and `load` carries them from the `tile_cache` into the grids.
 
-mod claims;
-mod compose;
-mod gather;
 mod geometry;
 mod ids;
 mod layer;
-mod ledger;
 mod link;
-mod load;
 mod nav_map;
 mod obstacle;
-mod obstacle_sync;
-mod plan;
 mod registry;
-mod report;
 mod resolve;
-mod scan;
+mod source;
 mod status;
-mod survey;
+mod sync;
 mod terrain;
-mod ticks;
 mod transforms;
+mod views;
 
 use bevy::prelude::*;
 
 pub use geometry::MapGeometry;
-pub(crate) use ids::{cell, link_entity, link_id, map_entity, map_id, place, tile};
+pub(crate) use ids::{cell, link_entity, link_id, map_entity, map_id, mapped_id, place, tile};
 pub use layer::CollisionLayer;
 pub use link::NavLink;
 pub use nav_map::NavMap;
@@ -49,8 +41,11 @@ pub(crate) use {
     nav_map::Blueprint,
 };
 
-use crate::budget::{self, Allowance, FrameBudget};
-use crate::stages::{Stage, TilePathSystems};
+pub(crate) use views::prepare_view;
+
+use self::source::{scan, tile_cache};
+use self::sync::{load, obstacles, report, survey};
+use crate::budget::{self, Allowance, FrameBudget, Stage, TilePathSystems};
 
 /// The part of [`TilePathSystems::Sync`] that reads the components. The editors write them first.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -70,7 +65,7 @@ pub(crate) fn register(app: &mut App) {
         .init_resource::<Allowance>()
         .init_resource::<NavAtlas>()
         .init_resource::<registry::Registry>()
-        .init_resource::<ledger::Ledger>()
+        .init_resource::<tile_cache::Ledger>()
         .add_systems(First, budget::start_frame.before(TilePathSystems::Sync))
         .add_systems(
             Stage(TilePathSystems::Sync),
@@ -79,7 +74,7 @@ pub(crate) fn register(app: &mut App) {
                 scan::read_changed_tiles,
                 load::load_maps.run_if(load::any_map_is_being_read),
                 load::apply_edits,
-                obstacle_sync::sync_obstacles,
+                obstacles::sync_obstacles,
                 link::sync_links,
                 report::publish_statuses,
             )

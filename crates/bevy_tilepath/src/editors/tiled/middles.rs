@@ -7,7 +7,7 @@ use bevy_ecs_tiled::prelude::{TiledMap, TiledMapReference, TiledObject};
 use super::refusal::Files;
 use crate::follow::PathFollower;
 use crate::map::Middle;
-use crate::request::PathRequest;
+use crate::path::PathRequest;
 
 pub(super) fn find_middles(
     objects: Query<(Entity, &TiledObject, &TiledMapReference), Without<Middle>>,

@@ -1,0 +1,140 @@
+//! Progress along a path.
+
+use bevy::prelude::*;
+
+use crate::path::{PathStep, TilePath};
+
+/// How far a unit has come along its path. It comes and goes with a successful
+/// [`PathResult`](crate::PathResult), so a replan resets it.
+///
+/// A game's own movement system heads for [`next_waypoint`](Self::next_waypoint) and calls
+/// [`advance`](Self::advance) on getting there. It then gets the same replanning and events as
+/// [`PathFollower`](crate::PathFollower).
+#[derive(Component, Clone, Debug, PartialEq, Reflect)]
+#[reflect(opaque, Component, Clone, Debug, PartialEq)]
+#[type_path = "bevy_tilepath"]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    reflect(Serialize, Deserialize)
+)]
+pub struct PathCursor {
+    #[entities]
+    path: TilePath,
+    reached: usize,
+    /// The index of the step being headed for; `None` at the end.
+    next: Option<usize>,
+    /// The last step for which events were sent.
+    pub(crate) announced: Option<usize>,
+    /// Whether the event for reaching the end was sent.
+    pub(crate) end_announced: bool,
+    /// Whether a follower has found its place on the path.
+    pub(crate) joined: bool,
+    /// The map has changed and the path cannot be checked yet.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub(crate) unverified: bool,
+}
+
+impl PathCursor {
+    pub(crate) fn new(path: TilePath) -> Self {
+        // A unit in mid-step need not go back to its tile's centre, unless a straight line of
+        // the smoothed path starts there.
+        let skips_start = path.step_count() > 0 && !path.route().is_smoothed();
+        Self {
+            path,
+            reached: 0,
+            next: Some(usize::from(skips_start)),
+            announced: None,
+            end_announced: false,
+            joined: false,
+            unverified: false,
+        }
+    }
+
+    /// The place to head for: the next tile, or the next corner of a smoothed path.
+    pub fn next_waypoint(&self) -> Option<PathStep> {
+        self.path.step(self.next?)
+    }
+
+    /// Records that the unit has reached the next waypoint.
+    pub fn advance(&mut self) {
+        if let Some(next) = self.next {
+            self.seek(next);
+        }
+    }
+
+    /// The waypoints still ahead, the next one first.
+    pub fn remaining(&self) -> impl Iterator<Item = PathStep> {
+        core::iter::successors(self.next, |&index| self.after(index))
+            .filter_map(|index| self.path.step(index))
+    }
+
+    /// The index, among the path's steps, of the last waypoint reached.
+    pub fn reached(&self) -> usize {
+        self.reached
+    }
+
+    /// Whether the last waypoint has been reached.
+    pub fn is_finished(&self) -> bool {
+        self.next.is_none()
+    }
+
+    /// The path being followed.
+    pub fn path(&self) -> &TilePath {
+        &self.path
+    }
+
+    /// The index of the next waypoint.
+    pub(crate) fn next_index(&self) -> Option<usize> {
+        self.next
+    }
+
+    /// Records that step `index` has been reached.
+    pub(crate) fn seek(&mut self, index: usize) {
+        self.reached = index.min(self.path.step_count());
+        self.next = self.after(self.reached);
+    }
+
+    /// Records that the unit is on its way to step `index`.
+    pub(crate) fn aim_at(&mut self, index: usize) {
+        self.reached = index.saturating_sub(1);
+        self.next = Some(index);
+    }
+
+    /// Leaves the rest of the path to the game. The follower has sent the events so far.
+    pub(crate) fn hand_over(&mut self) {
+        self.announced = Some(self.reached);
+        self.end_announced = self.is_finished();
+        self.joined = false;
+    }
+
+    /// Whether the events for the last waypoint reached have been sent.
+    pub(crate) fn is_announced(&self) -> bool {
+        self.announced == Some(self.reached)
+    }
+
+    /// The last waypoint reached.
+    pub(crate) fn last_waypoint(&self) -> Option<PathStep> {
+        self.path.step(self.reached)
+    }
+
+    /// The index of the first of the next few steps for which `matches` holds, counting from the
+    /// last one reached. A unit can join a smoothed path only at that one.
+    pub(crate) fn find_ahead(&self, matches: impl Fn(&PathStep) -> bool) -> Option<usize> {
+        const LOOKAHEAD: usize = 32;
+        let smoothed = self.path.route().is_smoothed();
+        (self.reached..)
+            .take(if smoothed { 1 } else { LOOKAHEAD })
+            .map_while(|index| Some((index, self.path.step(index)?)))
+            .find_map(|(index, step)| matches(&step).then_some(index))
+    }
+
+    fn after(&self, index: usize) -> Option<usize> {
+        let route = self.path.route();
+        if route.is_smoothed() {
+            route.waypoints().map(|(at, _)| at).find(|&at| at > index)
+        } else {
+            (index < route.step_count()).then_some(index + 1)
+        }
+    }
+}

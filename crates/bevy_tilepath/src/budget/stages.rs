@@ -1,0 +1,56 @@
+//! The plugin's four stages, and how each is run.
+
+use bevy::ecs::schedule::{InternedScheduleLabel, ScheduleLabel, SingleThreadedExecutor};
+use bevy::prelude::*;
+
+use super::{Allowance, FrameBudget};
+
+/// The plugin's stages, which run in this order.
+///
+/// Edit tiles and give orders before [`Sync`](Self::Sync) to have them count in the same frame.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum TilePathSystems {
+    /// Brings tiles, obstacles and links into the maps.
+    Sync,
+    /// Finds the paths that those changes have spoiled.
+    Invalidate,
+    /// Answers requests.
+    Search,
+    /// Moves units.
+    Follow,
+}
+
+/// The systems of one stage. They are small and depend on each other, so they run one after another
+/// in a schedule of their own, which is quicker than waking a thread for each and easy to time.
+#[derive(ScheduleLabel, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Stage(pub TilePathSystems);
+
+pub(crate) fn register(app: &mut App, schedule: InternedScheduleLabel) {
+    use TilePathSystems::{Follow, Invalidate, Search, Sync};
+    app.init_resource::<super::PathStats>()
+        .configure_sets(schedule, (Sync, Invalidate, Search, Follow).chain());
+    for set in [Sync, Invalidate, Search, Follow] {
+        app.edit_schedule(Stage(set), |stage| {
+            _ = stage.set_executor(SingleThreadedExecutor::new())
+        })
+        .add_systems(
+            schedule,
+            (move |world: &mut World| run(world, set)).in_set(set),
+        );
+    }
+}
+
+fn run(world: &mut World, set: TilePathSystems) {
+    world.schedule_scope(Stage(set), |world, stage| {
+        // Building the schedule is not charged. An error comes up again when it runs.
+        _ = stage.initialize(world);
+        let budget = *world.resource::<FrameBudget>();
+        world.resource_mut::<Allowance>().begin(set, budget);
+        stage.run(world);
+        let time = world.resource_mut::<Allowance>().end();
+        world
+            .resource_mut::<super::PathStats>()
+            .count_time(set, time);
+    });
+}

@@ -1,0 +1,110 @@
+//! Between a follower's stance on a map and world space.
+
+use bevy::prelude::*;
+
+use super::pace::{lattice, length_of};
+use crate::agent::{Stance, Stride};
+use crate::map::{MapGeometry, NavMaps};
+use crate::path::MapTile;
+
+/// An offset smaller than this, in tiles, is rounding.
+const CENTERED: f32 = 1e-3;
+
+/// A stride in world space.
+pub(super) struct Line {
+    pub start: Vec2,
+    pub end: Vec2,
+    /// Its direction, of length 1; zero at rest.
+    pub heading: Vec2,
+    /// Its length in world units, and as travel.
+    pub distance: f32,
+    pub length: u64,
+}
+
+impl Line {
+    /// A stride within one map. All but its ends is the same wherever on the map it is.
+    #[inline]
+    pub fn on(map: &MapGeometry, Stride { from, to }: Stride, size: u8) -> Self {
+        let span = map
+            .lattice_to_world()
+            .transform_vector2(across(from, to, map));
+        Self::new(
+            position_of(from, map, size),
+            position_of(to, map, size),
+            span,
+            map,
+        )
+    }
+
+    pub fn of(maps: &NavMaps, stride @ Stride { from, to }: Stride, size: u8) -> Option<Self> {
+        let map = maps.geometry(to.at.map)?;
+        if from.at.map == to.at.map {
+            return Some(Self::on(map, stride, size));
+        }
+        let start = position_of(from, maps.geometry(from.at.map)?, size);
+        let end = position_of(to, map, size);
+        Some(Self::new(start, end, end - start, map))
+    }
+
+    #[inline]
+    fn new(start: Vec2, end: Vec2, span: Vec2, map: &MapGeometry) -> Self {
+        let (heading, distance) = (span.normalize_or_zero(), span.length());
+        Self {
+            start,
+            end,
+            heading,
+            distance,
+            length: length_of(map, span),
+        }
+    }
+}
+
+#[inline]
+fn position_of(stance: Stance, geometry: &MapGeometry, size: u8) -> Vec2 {
+    geometry.footprint_center(stance.at.tile, size)
+        + geometry.lattice_to_world().transform_vector2(stance.offset)
+}
+
+pub(super) fn stance_at(
+    position: Vec2,
+    map: Entity,
+    geometry: &MapGeometry,
+    size: u8,
+) -> Option<Stance> {
+    let tile = geometry.footprint_at(position, size)?;
+    let to_lattice = geometry.lattice_to_world().matrix2.inverse();
+    let offset = to_lattice * (position - geometry.footprint_center(tile, size));
+    Some(Stance {
+        at: MapTile::new(map, tile),
+        offset: Some(offset)
+            .filter(|offset| offset.length() >= CENTERED)
+            .unwrap_or_default(),
+    })
+}
+
+/// From one stance to another on the same map, in lattice coordinates.
+#[inline]
+fn across(from: Stance, to: Stance, geometry: &MapGeometry) -> Vec2 {
+    lattice(geometry, to.at.tile) - lattice(geometry, from.at.tile) + (to.offset - from.offset)
+}
+
+/// The end of the next stride on the straight line to a waypoint, which is cut into equal
+/// strides of at most one tile.
+pub(super) fn stride_toward(
+    from: Stance,
+    waypoint: MapTile,
+    geometry: &MapGeometry,
+    size: u8,
+) -> Option<Stance> {
+    let end = Stance::centered(waypoint);
+    let line = across(from, end, geometry);
+    let strides = (line.abs().max_element() - CENTERED).ceil();
+    if strides <= 1.0 {
+        return Some(end);
+    }
+    let stride = geometry
+        .lattice_to_world()
+        .transform_vector2(line / strides);
+    let position = position_of(from, geometry, size) + stride;
+    stance_at(position, waypoint.map, geometry, size)
+}

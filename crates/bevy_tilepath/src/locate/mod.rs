@@ -1,0 +1,204 @@
+//! Turns the places that a game names into tiles of ready maps.
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use bevy_ecs_tilemap::prelude::{TilePos, TilemapId};
+
+use crate::agent::{Footing, Steered};
+use crate::map::{NavMaps, Unresolved, WorldTransforms};
+use crate::path::{Goal, Location, MapTile, PathError, Targets};
+
+#[derive(SystemParam)]
+pub(crate) struct Locator<'w, 's> {
+    pub maps: NavMaps<'w, 's>,
+    transforms: WorldTransforms<'w, 's>,
+    units: Query<'w, 's, (Option<&'static Footing>, Option<&'static Steered>)>,
+    tiles: Query<'w, 's, (&'static TilePos, &'static TilemapId)>,
+}
+
+/// Which map a place is taken to be on.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct MapHint {
+    /// The map or layer that the game named, which is binding.
+    pub named: Option<Entity>,
+    /// The map to assume where the place itself does not tell.
+    pub assumed: Option<Entity>,
+}
+
+/// The ready map that is meant.
+pub(crate) fn find_map(
+    maps: &NavMaps,
+    named: Option<Entity>,
+    position: Option<Vec2>,
+    unit: Option<Entity>,
+) -> Result<Entity, PathError> {
+    let is_off_all = |position| maps.iter().all(|(_, map)| map.tile_at(position).is_none());
+    match (maps.resolve(named, position, unit), position) {
+        (Err(Unresolved::SeveralMaps), Some(position)) if is_off_all(position) => {
+            Err(PathError::OffMap { position })
+        }
+        (map, _) => map.map_err(PathError::of_map),
+    }
+}
+
+impl Locator<'_, '_> {
+    pub fn map(
+        &self,
+        named: Option<Entity>,
+        position: Option<Vec2>,
+        unit: Option<Entity>,
+    ) -> Result<Entity, PathError> {
+        find_map(&self.maps, named, position, unit)
+    }
+
+    /// The tile of a unit of this size that stands at `location`.
+    pub fn locate(&self, place: Location, hint: MapHint, size: u8) -> Result<MapTile, PathError> {
+        let on = |map, tile| Ok(MapTile::new(self.map(map, None, None)?, tile));
+        match place {
+            Location::Tile(tile) => on(hint.named.or(hint.assumed), tile),
+            Location::MapTile(MapTile { map, tile }) => on(Some(map), tile),
+            Location::Position(position) => {
+                let map = self.map_under(position, hint, None)?;
+                self.tile_on(map, position, size)
+            }
+            Location::Entity(entity) => {
+                if let Ok((&tile, layer)) = self.tiles.get(entity)
+                    && !self.is_carried(entity)
+                {
+                    return self.tile_of_layer(layer.0, tile, hint);
+                }
+                let position = self.position(entity)?;
+                let standing = self.standing(entity).map(|tile| tile.map);
+                let map = match standing.filter(|&map| self.covers(map, position)) {
+                    Some(map) if hint.named.is_none() => map,
+                    _ => self.map_under(position, hint, Some(entity))?,
+                };
+                self.tile_on(map, position, size)
+            }
+        }
+    }
+
+    /// Where a goal's targets are. Entities that stand nowhere are left out while any target is left.
+    pub fn targets(
+        &self,
+        goal: &Goal,
+        home: Option<Entity>,
+        size: u8,
+    ) -> Result<Targets, PathError> {
+        let hint = MapHint {
+            named: goal.map,
+            assumed: home,
+        };
+        let size = if goal.is_exact() { size } else { 1 };
+        if goal.targets.len() > tilepath::Goal::MAX_TARGETS {
+            let count = goal.targets.len();
+            return Err(PathError::TooManyTargets { count });
+        }
+        let (mut tiles, mut missing, mut cause) = (Vec::new(), Vec::new(), None);
+        for (index, &target) in goal.targets.iter().enumerate() {
+            match (self.locate(target, hint, size), target) {
+                (Ok(tile), _) => tiles.push(tile),
+                (Err(error @ PathError::MapLoading { .. }), _) => return Err(error),
+                (Err(error), Location::Entity(_)) => {
+                    missing.push(index);
+                    cause.get_or_insert(error);
+                }
+                (Err(error), _) => return Err(error),
+            }
+        }
+        if tiles.is_empty() {
+            return Err(cause.unwrap_or(PathError::NoTargets));
+        }
+        let tiles = tiles.into();
+        Ok(Targets { tiles, missing })
+    }
+
+    pub fn position(&self, entity: Entity) -> Result<Vec2, PathError> {
+        if !self.units.contains(entity) {
+            return Err(PathError::TargetGone { target: entity });
+        }
+        let position = self.transforms.position(entity);
+        position.ok_or(PathError::NoPosition { entity })
+    }
+
+    /// The tile under a unit of this size, on `home` if in doubt.
+    pub fn tile_under(&self, unit: Entity, home: Option<Entity>, size: u8) -> Option<MapTile> {
+        let hint = MapHint {
+            named: None,
+            assumed: home,
+        };
+        self.locate(self.position(unit).ok()?.into(), hint, size)
+            .ok()
+    }
+
+    pub fn tile_on(&self, map: Entity, position: Vec2, size: u8) -> Result<MapTile, PathError> {
+        let geometry = self.maps.ready(map).map_err(PathError::of_map)?;
+        let tile = geometry.footprint_at(position, size);
+        Ok(MapTile::new(
+            map,
+            tile.ok_or(PathError::OffMap { position })?,
+        ))
+    }
+
+    /// The tile that the plugin has the unit standing on or entering, if it is this size.
+    pub fn standing_as(&self, unit: Entity, size: u8) -> Option<MapTile> {
+        match self.units.get(unit).ok()? {
+            (Some(footing), _) if footing.profile.size() != size => None,
+            _ => self.standing(unit),
+        }
+    }
+
+    pub fn standing(&self, unit: Entity) -> Option<MapTile> {
+        self.units.get(unit).ok()?.0?.tile()
+    }
+
+    pub fn is_follower(&self, unit: Entity) -> bool {
+        self.units
+            .get(unit)
+            .is_ok_and(|(footing, _)| footing.is_some())
+    }
+
+    /// The tiles that a crowd unit would like to keep off.
+    pub fn shunned_by(&self, unit: Entity) -> &[MapTile] {
+        let steered = self.units.get(unit).ok().and_then(|(_, steered)| steered);
+        steered.map_or(&[], |steered| &steered.avoid)
+    }
+
+    pub fn covers(&self, map: Entity, position: Vec2) -> bool {
+        let geometry = self.maps.ready(map);
+        geometry.is_ok_and(|map| map.tile_at(position).is_some())
+    }
+
+    fn is_carried(&self, entity: Entity) -> bool {
+        self.standing(entity).is_some()
+    }
+
+    /// A tile entity's own cell. A layer that is no part of a map is taken to match the request's.
+    fn tile_of_layer(
+        &self,
+        layer: Entity,
+        tile: TilePos,
+        hint: MapHint,
+    ) -> Result<MapTile, PathError> {
+        let map = self.maps.map_of(layer).or(hint.named).or(hint.assumed);
+        Ok(MapTile::new(self.map(map, None, None)?, tile))
+    }
+
+    pub fn map_under(
+        &self,
+        position: Vec2,
+        hint: MapHint,
+        unit: Option<Entity>,
+    ) -> Result<Entity, PathError> {
+        let found = self.map(hint.named, Some(position), unit);
+        let Some(assumed) = hint.assumed.filter(|_| hint.named.is_none()) else {
+            return found;
+        };
+        match found {
+            // Where maps overlap, only an entity's ancestry outweighs the assumption.
+            Ok(map) if unit.is_some() || !self.covers(assumed, position) => Ok(map),
+            Err(PathError::MapLoading { .. }) if !self.covers(assumed, position) => found,
+            _ => self.map(Some(assumed), Some(position), unit),
+        }
+    }
+}

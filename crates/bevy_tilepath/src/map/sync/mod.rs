@@ -1,0 +1,8 @@
+//! Brings the registry and the atlas in line with the components.
+
+pub(super) mod gather;
+pub(super) mod load;
+pub(super) mod obstacles;
+pub(super) mod plan;
+pub(super) mod report;
+pub(super) mod survey;

@@ -1,0 +1,153 @@
+//! Keeps the atlas's fixtures in step with the obstacle entities.
+
+use bevy::ecs::entity::EntityHashMap;
+use bevy::prelude::*;
+use bevy_ecs_tilemap::prelude::*;
+use tilepath::{Cell, Fixture, Place};
+
+use super::report::{blame, publish_error};
+use crate::map::ids::{cell, map_id};
+use crate::map::obstacle::Obstacle;
+use crate::map::registry::NavAtlas;
+use crate::map::resolve::{NavMaps, Unresolved};
+use crate::map::status::MapError;
+use crate::map::transforms::WorldTransforms;
+
+/// All that says where an obstacle is, apart from its own component and the maps.
+#[derive(Clone, Copy, PartialEq)]
+struct Whereabouts {
+    tile: Option<TilePos>,
+    layer: Option<Entity>,
+    position: Option<Vec2>,
+}
+
+/// What an obstacle has put into the atlas.
+#[derive(PartialEq)]
+struct Stamp {
+    map: Entity,
+    grid_serial: Option<u64>,
+    cells: Vec<Cell>,
+    fixtures: Vec<Fixture>,
+}
+
+impl Stamp {
+    /// Nothing, once the grid that it was put on has been replaced.
+    fn marks(&self, maps: &NavMaps) -> impl Iterator<Item = (Place, Fixture)> {
+        let is_current = maps.grid_serial(self.map) == self.grid_serial;
+        let cells = if is_current { &self.cells[..] } else { &[] };
+        cells.iter().flat_map(|&cell| {
+            let place = Place::new(map_id(self.map), cell);
+            self.fixtures.iter().map(move |&fixture| (place, fixture))
+        })
+    }
+}
+
+#[derive(Default)]
+pub(in crate::map) struct Placed {
+    obstacles: EntityHashMap<(Whereabouts, Option<Stamp>)>,
+    placement: u64,
+}
+
+pub(in crate::map) fn sync_obstacles(
+    obstacles: Query<(
+        Entity,
+        Ref<Obstacle>,
+        Option<(&TilePos, &TilemapId)>,
+        Option<&MapError>,
+    )>,
+    transforms: WorldTransforms,
+    maps: NavMaps,
+    mut atlas: ResMut<NavAtlas>,
+    mut placed: Local<Placed>,
+    mut commands: Commands,
+) {
+    let maps_changed =
+        std::mem::replace(&mut placed.placement, maps.placement()) != maps.placement();
+    let mut lifted = Vec::new();
+    for (entity, obstacle, as_tile, shown) in &obstacles {
+        let whereabouts = Whereabouts {
+            tile: obstacle.tile.or(as_tile.map(|(tile, _)| *tile)),
+            layer: as_tile.map(|(_, layer)| layer.0),
+            position: transforms.position(entity),
+        };
+        let last = placed.obstacles.get(&entity);
+        if !maps_changed && !obstacle.is_changed() && last.is_some_and(|last| last.0 == whereabouts)
+        {
+            continue;
+        }
+        let stamp = stamp(entity, &obstacle, whereabouts, &maps);
+        let error = stamp.as_ref().err().and_then(Option::as_ref);
+        publish_error(entity, shown, error, &mut commands);
+        let stamp = stamp.ok();
+        let is_new = stamp.as_ref() != last.and_then(|last| last.1.as_ref());
+        if is_new {
+            for (place, fixture) in stamp.iter().flat_map(|stamp| stamp.marks(&maps)) {
+                // Its cells and directions have been checked against the map.
+                let _ = atlas.add_fixture(place, fixture);
+            }
+        }
+        let last = placed.obstacles.insert(entity, (whereabouts, stamp));
+        lifted.extend(last.and_then(|last| last.1).filter(|_| is_new));
+    }
+    // This finds disabled entities too, and removals that a fixed schedule was not there to hear.
+    if placed.obstacles.len() > obstacles.count() {
+        let gone = placed
+            .obstacles
+            .extract_if(|&entity, _| !obstacles.contains(entity));
+        lifted.extend(gone.filter_map(|(_, last)| last.1));
+        placed.obstacles.shrink_to_fit();
+    }
+    // Lifting comes last so that a cell which stays covered never opens in between.
+    for (place, fixture) in lifted.iter().flat_map(|stamp| stamp.marks(&maps)) {
+        let _ = atlas.remove_fixture(place, fixture);
+    }
+}
+
+/// `Err(None)` for an obstacle that is sound but on no ready map.
+fn stamp(
+    entity: Entity,
+    obstacle: &Obstacle,
+    Whereabouts {
+        tile,
+        layer,
+        position,
+    }: Whereabouts,
+    maps: &NavMaps,
+) -> Result<Stamp, Option<MapError>> {
+    let position = position.filter(|position| position.is_finite());
+    if tile.is_none() && position.is_none() {
+        return Err(Some(MapError::NoPosition));
+    }
+    let home = || {
+        layer
+            .and_then(|layer| maps.map_of(layer))
+            .or(maps.home_of(entity))
+    };
+    let named = obstacle.map.or_else(|| tile.and_then(|_| home()));
+    let is_off_all_maps = |at| maps.iter().all(|(_, map)| map.tile_at(at).is_none());
+    let map = maps
+        .resolve(named, position, Some(entity))
+        .map_err(|why| match why {
+            Unresolved::SeveralMaps if tile.is_none() && position.is_some_and(is_off_all_maps) => {
+                None
+            }
+            why => blame(why),
+        })?;
+    let geometry = maps.ready(map).map_err(blame)?;
+    let fixtures = obstacle.fixtures(geometry.topology())?;
+    let corner = match tile {
+        Some(tile) => geometry
+            .topology()
+            .lattice(cell(geometry.check(tile)?))
+            .into(),
+        None => position
+            .and_then(|at| obstacle.corner_at(at, geometry))
+            .ok_or(None)?,
+    };
+    Ok(Stamp {
+        map,
+        grid_serial: maps.grid_serial(map),
+        cells: obstacle.cells(corner, geometry),
+        fixtures,
+    })
+}

@@ -1,0 +1,125 @@
+//! Compares what each map should be with what it is, and starts a load where they differ.
+
+use bevy::ecs::entity::{EntityHashMap, EntityHashSet};
+use bevy::prelude::*;
+use tilepath::{Atlas, Weight};
+
+use super::gather::{SeenLayer, Shape};
+use crate::map::geometry::MapGeometry;
+use crate::map::ids::map_id;
+use crate::map::layer::CollisionLayer;
+use crate::map::registry::{MapEntry, Registry};
+use crate::map::source::tile_cache::Ledger;
+use crate::map::status::{MapError, MapLoading, MapStatus};
+use crate::map::terrain::Terrain;
+
+/// What the components say that a map should be.
+pub(in crate::map) struct MapPlan<'a> {
+    /// `None` if it takes the shape of its lowest layer.
+    pub(in crate::map) shape: Option<Shape>,
+    /// From the bottom up.
+    pub(in crate::map) layers: Vec<(&'a SeenLayer, &'a CollisionLayer)>,
+    /// Of two for one terrain, the later holds.
+    pub(in crate::map) weights: Result<Vec<(Terrain, Weight)>, MapError>,
+}
+
+impl MapPlan<'_> {
+    fn geometry(&self) -> Shape {
+        let lowest = || Some(self.layers.first()?.0.shape.clone());
+        let shape = self.shape.clone().or_else(lowest);
+        shape.unwrap_or(Err(MapStatus::Loading(MapLoading::NoLayers)))
+    }
+
+    /// The map's weights, or its status if it cannot be built as planned.
+    fn check(&self, map: &MapGeometry) -> Result<&[(Terrain, Weight)], MapStatus> {
+        for (layer, _) in self
+            .layers
+            .iter()
+            .filter(|(_, settings)| settings.fit.is_none())
+        {
+            let layer = layer.shape.clone()?;
+            if !layer.has_cells_of(map) {
+                return Err(MapStatus::Failed(MapError::LayersDisagree {
+                    map: map.describe(),
+                    layer: layer.describe(),
+                }));
+            }
+        }
+        (self.weights.as_deref()).map_err(|error| MapStatus::Failed(error.clone()))
+    }
+}
+
+pub(in crate::map) fn adopt_plans(
+    plans: &EntityHashMap<MapPlan>,
+    registry: &mut Registry,
+    ledger: &mut Ledger,
+    atlas: &mut Atlas,
+) {
+    for (map, _) in registry.maps.extract_if(|map, _| !plans.contains_key(map)) {
+        atlas.remove_map(map_id(map));
+        registry.generation += 1;
+    }
+    for (&map, plan) in plans {
+        let entry = registry.maps.entry(map).or_insert_with(|| {
+            registry.generation += 1;
+            MapEntry {
+                status: MapStatus::Loading(MapLoading::NoLayers),
+                geometry: None,
+                layers: Vec::new(),
+                weights: Vec::new(),
+                draft: None,
+                grid_serial: None,
+            }
+        });
+        let before = (entry.status.clone(), entry.geometry);
+        if let Err(status) = adopt(map, plan, entry, ledger, atlas) {
+            if matches!(status, MapStatus::Failed(_)) {
+                atlas.remove_map(map_id(map));
+                entry.grid_serial = None;
+            }
+            (entry.status, entry.layers, entry.draft) = (status, Vec::new(), None);
+        }
+        registry.generation += u64::from(entry.status != before.0);
+        registry.moves += u64::from(entry.geometry != before.1);
+    }
+    let in_use = registry.maps.values().flat_map(|entry| &entry.layers);
+    let in_use: EntityHashSet = in_use.copied().collect();
+    ledger.retain_layers(|layer| in_use.contains(&layer));
+}
+
+fn adopt(
+    map: Entity,
+    plan: &MapPlan,
+    entry: &mut MapEntry,
+    ledger: &mut Ledger,
+    atlas: &mut Atlas,
+) -> Result<(), MapStatus> {
+    const READING: MapStatus = MapStatus::Loading(MapLoading::ReadingTiles);
+
+    let geometry = plan.geometry()?;
+    let last = entry.geometry.replace(geometry);
+    let weights = plan.check(&geometry)?;
+
+    let mut is_stale = !last.is_some_and(|last| last.has_cells_of(&geometry))
+        || !matches!(entry.status, MapStatus::Ready | READING);
+    for &(layer, settings) in &plan.layers {
+        let size = settings.fit.map_or(geometry.size().into(), |fit| fit.size);
+        is_stale |= ledger.track(layer.entity, settings, size);
+    }
+    let mut layers: Vec<_> = plan.layers.iter().map(|(layer, _)| layer.entity).collect();
+    layers.sort_unstable();
+    if is_stale || layers != entry.layers {
+        (entry.status, entry.layers, entry.draft) = (READING, layers, None);
+    }
+
+    for (terrain, _) in std::mem::replace(&mut entry.weights, weights.to_vec())
+        .iter()
+        .chain(weights)
+    {
+        let last = weights.iter().rfind(|(other, _)| other == terrain);
+        let weight = last.map_or(Weight::ONE, |&(_, weight)| weight);
+        // A map that is not in the atlas yet gets its weights when it is published.
+        let _ = atlas.set_weight(map_id(map), (*terrain).into(), weight);
+    }
+    Ok(())
+}

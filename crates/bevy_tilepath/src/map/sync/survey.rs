@@ -1,0 +1,214 @@
+//! Looks at the maps and layers each frame, and brings the registry in line with them.
+
+use bevy::ecs::entity::EntityHashMap;
+use bevy::ecs::query::QueryData;
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use bevy_ecs_tilemap::prelude::*;
+
+use super::gather::{Role, SeenLayer, SeenMap, Shape, assign};
+use super::plan::{MapPlan, adopt_plans};
+use crate::map::geometry::MapGeometry;
+use crate::map::layer::CollisionLayer;
+use crate::map::nav_map::{Blueprint, Gathered, GatheredInto, NavMap};
+use crate::map::registry::{NavAtlas, Registry};
+use crate::map::source::tile_cache::Ledger;
+use crate::map::status::{MapLoading, MapStatus};
+use crate::map::transforms::WorldTransforms;
+
+/// Only a tilemap's size and grid size are needed; the rest have the tilemap's own defaults.
+#[derive(QueryData)]
+struct Tilemap {
+    size: &'static TilemapSize,
+    grid_size: &'static TilemapGridSize,
+    tile_size: Option<&'static TilemapTileSize>,
+    map_type: Option<&'static TilemapType>,
+    anchor: Option<&'static TilemapAnchor>,
+}
+
+#[derive(SystemParam)]
+pub(in crate::map) struct Scene<'w, 's> {
+    layers: Query<
+        'w,
+        's,
+        (
+            Entity,
+            Ref<'static, CollisionLayer>,
+            Option<&'static GatheredInto>,
+        ),
+    >,
+    maps: Query<
+        'w,
+        's,
+        (
+            Entity,
+            Ref<'static, NavMap>,
+            Has<Gathered>,
+            Option<&'static ChildOf>,
+        ),
+    >,
+    blueprints: Query<'w, 's, Ref<'static, Blueprint>>,
+    tilemaps: Query<'w, 's, Tilemap>,
+    transforms: WorldTransforms<'w, 's>,
+}
+
+impl Scene<'_, '_> {
+    /// An entity's own shape in the world, if it has one, and its z.
+    fn shape_of(&self, entity: Entity) -> (Option<Shape>, f32) {
+        let imported = self.blueprints.get(entity).ok();
+        let frame = imported.as_ref().and_then(|blueprint| blueprint.level);
+        let local = imported
+            .map(|blueprint| blueprint.shape.clone())
+            .or_else(|| {
+                let tilemap = self.tilemaps.get(entity).ok()?;
+                let geometry = MapGeometry::new(
+                    *tilemap.size,
+                    *tilemap.grid_size,
+                    tilemap.tile_size.copied().unwrap_or_default(),
+                    tilemap.map_type.copied().unwrap_or_default(),
+                    tilemap.anchor.copied().unwrap_or_default(),
+                );
+                Some(geometry.map_err(MapStatus::Failed))
+            });
+        let transform = self.transforms.of(frame.unwrap_or(entity));
+        let shape = local.map(|shape| shape.map(|geometry| geometry.transformed(transform)));
+        (shape, transform.translation.z)
+    }
+
+    /// From the bottom up.
+    fn see_layers(&self) -> Vec<SeenLayer> {
+        let layers = self.layers.iter().map(|(entity, layer, gathered)| {
+            let (shape, z) = self.shape_of(entity);
+            SeenLayer {
+                entity,
+                shape: shape.unwrap_or(Err(MapStatus::Loading(MapLoading::NoTilemap))),
+                z,
+                named: layer.map,
+                gathered_into: gathered.map(|map| map.0),
+            }
+        });
+        let mut layers: Vec<_> = layers.collect();
+        layers.sort_by(|a, b| a.z.total_cmp(&b.z));
+        layers
+    }
+
+    fn see_maps(&self) -> Vec<SeenMap> {
+        let maps = self.maps.iter().map(|(entity, _, gathered, parent)| {
+            let (shape, z) = self.shape_of(entity);
+            let parent = parent.map(ChildOf::parent);
+            let role = match (gathered, self.blueprints.contains(entity)) {
+                (true, _) => Role::Gathered,
+                (false, true) => Role::Imported { parent },
+                (false, false) => Role::Declared,
+            };
+            SeenMap {
+                entity,
+                shape,
+                z,
+                role,
+            }
+        });
+        maps.collect()
+    }
+
+    fn settings_changed(&self) -> bool {
+        self.layers.iter().any(|(_, layer, _)| layer.is_changed())
+            || self.maps.iter().any(|(_, map, ..)| map.is_changed())
+            || self
+                .blueprints
+                .iter()
+                .any(|blueprint| blueprint.is_changed())
+    }
+
+    fn plan(&self, map: Entity, shape: Option<Shape>) -> MapPlan<'_> {
+        let own = self
+            .maps
+            .get(map)
+            .map_or(Ok(Vec::new()), |map| map.1.weights());
+        let imported = self.blueprints.get(map).map(|map| map.weights.clone());
+        MapPlan {
+            shape,
+            layers: Vec::new(),
+            weights: own.map(|own| [imported.unwrap_or_default(), own].concat()),
+        }
+    }
+}
+
+pub(in crate::map) fn survey(
+    scene: Scene,
+    mut last_seen: Local<(Vec<SeenLayer>, Vec<SeenMap>)>,
+    mut registry: ResMut<Registry>,
+    mut ledger: ResMut<Ledger>,
+    mut atlas: ResMut<NavAtlas>,
+    mut commands: Commands,
+) {
+    let seen = (scene.see_layers(), scene.see_maps());
+    if seen == *last_seen && !scene.settings_changed() {
+        return;
+    }
+    *last_seen = seen;
+    let (layers, maps) = &*last_seen;
+
+    let mut plans = EntityHashMap::new();
+    let mut owners = assign(
+        layers,
+        maps,
+        |map| registry.maps.get(&map)?.geometry,
+        || {
+            let map = commands
+                .spawn((NavMap::default(), Gathered, Name::new("NavMap")))
+                .id();
+            plans.insert(map, scene.plan(map, None));
+            map
+        },
+    );
+    let mut groups = EntityHashMap::<Vec<Entity>>::new();
+    for map in maps {
+        if map.shape == Some(Err(MapStatus::Ready)) {
+            groups.insert(map.entity, Vec::new());
+        } else {
+            plans.insert(map.entity, scene.plan(map.entity, map.shape.clone()));
+        }
+    }
+    owners.retain(|_, map| plans.contains_key(map));
+
+    for layer in layers {
+        if let Some(&map) = owners.get(&layer.entity)
+            && let Some(plan) = plans.get_mut(&map)
+            && let Ok((_, settings, _)) = scene.layers.get(layer.entity)
+        {
+            plan.layers.push((layer, settings.into_inner()));
+            if layer.named.is_none() && layer.gathered_into != Some(map) {
+                commands.entity(layer.entity).try_insert(GatheredInto(map));
+            }
+        }
+    }
+    for map in maps {
+        match map.role {
+            Role::Gathered if plans.get(&map.entity).is_some_and(|p| p.layers.is_empty()) => {
+                plans.remove(&map.entity);
+                commands.entity(map.entity).try_despawn();
+            }
+            Role::Imported {
+                parent: Some(world),
+            } => {
+                groups
+                    .entry(world)
+                    .and_modify(|levels| levels.push(map.entity));
+                let level = scene
+                    .blueprints
+                    .get(map.entity)
+                    .ok()
+                    .and_then(|map| map.level);
+                owners.extend(level.map(|level| (level, map.entity)));
+            }
+            _ => {}
+        }
+    }
+
+    if registry.owners != owners || registry.groups != groups {
+        (registry.owners, registry.groups) = (owners, groups);
+        registry.generation += 1;
+    }
+    adopt_plans(&plans, &mut registry, &mut ledger, &mut atlas);
+}

@@ -1,0 +1,107 @@
+//! What a request says, as plain data.
+
+use core::time::Duration;
+use std::sync::Arc;
+
+use bevy::ecs::entity::MapEntities;
+use bevy::prelude::*;
+use tilepath::{Algorithm, Cost, Heuristic, Profile, Work};
+
+use super::goal::Goal;
+use super::location::Location;
+
+const DEFAULT_CHASE_INTERVAL: Duration = Duration::from_millis(250);
+
+/// The contents of a `PathRequest`, shared with the state that remembers it.
+#[derive(Clone, Debug, PartialEq, MapEntities)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Order {
+    #[entities]
+    pub start: Option<Location>,
+    #[entities]
+    pub goals: Vec<Goal>,
+    #[entities]
+    pub map: Option<Entity>,
+    #[entities]
+    pub marks: Vec<Mark>,
+    pub profile: Profile,
+    pub priority: i8,
+    pub max_cost: Option<Cost>,
+    pub max_work: Option<Work>,
+    pub algorithm: Algorithm,
+    pub heuristic: Heuristic,
+    pub chase_interval: Duration,
+    pub looping: bool,
+    pub smoothed: bool,
+    pub retried: bool,
+    pub kept_cheapest: bool,
+    pub escapes_walls: bool,
+}
+
+/// Tiles that one request treats specially.
+#[derive(Clone, Debug, PartialEq, MapEntities)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Mark {
+    #[entities]
+    pub places: Vec<Location>,
+    pub kind: MarkKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) enum MarkKind {
+    Avoid,
+    Surcharge(Cost),
+    PassOnly,
+}
+
+impl Order {
+    pub fn new(start: Option<Location>, goals: Vec<Goal>) -> Self {
+        Self {
+            start,
+            goals,
+            map: None,
+            marks: Vec::new(),
+            profile: Profile::default(),
+            priority: 0,
+            max_cost: None,
+            max_work: None,
+            algorithm: Algorithm::Fastest,
+            heuristic: Heuristic::Automatic,
+            chase_interval: DEFAULT_CHASE_INTERVAL,
+            looping: false,
+            smoothed: false,
+            retried: false,
+            kept_cheapest: false,
+            escapes_walls: true,
+        }
+    }
+
+    /// Whether a unit in a wall is led out. A named start is taken at its word until the unit has left it.
+    pub fn leads_out_of_walls(&self, underway: bool) -> bool {
+        self.escapes_walls && (self.start.is_none() || underway)
+    }
+
+    /// Whether a path, partial or not, is planned again whenever a map changes.
+    pub fn hopes_to_better(&self, is_partial: bool) -> bool {
+        self.kept_cheapest || (self.retried && is_partial)
+    }
+
+    /// The index of the goal that follows the one at `index`.
+    pub fn goal_after(&self, index: usize) -> Option<usize> {
+        let next = index + 1;
+        if next < self.goals.len() {
+            Some(next)
+        } else {
+            self.looping.then_some(0)
+        }
+    }
+}
+
+/// Maps the entities of a shared value, leaving its other owners' copy alone.
+pub(crate) fn map_shared<T: Clone + MapEntities>(
+    shared: &mut Arc<T>,
+    mapper: &mut impl EntityMapper,
+) {
+    Arc::make_mut(shared).map_entities(mapper);
+}

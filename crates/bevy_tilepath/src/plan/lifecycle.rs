@@ -1,0 +1,141 @@
+//! What happens when a game inserts, replaces or removes a request.
+//!
+//! The observers do only what cannot wait. The rest waits for [`admit`], which sees the entity
+//! whole, since a saved game loads its components one at a time and in any order.
+
+use bevy::ecs::entity_disabling::Disabled;
+use bevy::ecs::world::DeferredWorld;
+use bevy::prelude::*;
+
+use super::queue::{PathClock, Queue};
+use super::request_index::Ledger;
+use crate::agent::PathCursor;
+use crate::compat::{OnAdd, OnDiscard, OnInsert, OnRemove};
+use crate::path::{PathRequest, PathResult, RequestState};
+
+pub(super) fn register(app: &mut App) {
+    app.add_observer(note_added)
+        .add_observer(note_enabled)
+        .add_observer(take_order)
+        .add_observer(retry_failure)
+        .add_observer(drop_order)
+        .add_observer(note_lost_result);
+}
+
+fn note_added(event: OnAdd<PathRequest>, mut ledger: ResMut<Ledger>) {
+    ledger.inbox.push(event.entity);
+}
+
+fn note_enabled(event: OnRemove<Disabled>, mut world: DeferredWorld) {
+    if world.get::<PathRequest>(event.entity).is_some() {
+        world.resource_mut::<Ledger>().inbox.push(event.entity);
+    }
+}
+
+fn note_lost_result(event: OnDiscard<PathResult>, mut ledger: ResMut<Ledger>) {
+    if ledger.in_hand != Some(event.entity) {
+        ledger.inbox.push(event.entity);
+    }
+}
+
+fn take_order(event: OnInsert<PathRequest>, mut world: DeferredWorld) {
+    let entity = event.entity;
+    let (Some(request), Some(state)) = (world.get::<PathRequest>(entity), world.get(entity)) else {
+        return;
+    };
+    let RequestState { order, serial, .. } = state;
+    if order.as_ref() == Some(&request.0) {
+        return;
+    }
+    // With no earlier order, a result that is already here was loaded with this one.
+    let (new_order, replaces, mut serial) = (request.0.clone(), order.is_some(), *serial);
+    if serial == 0 {
+        serial = world.resource_mut::<PathClock>().next_serial();
+    }
+    if replaces {
+        drop_result(&mut world, entity);
+        world.resource_mut::<Ledger>().inbox.push(entity);
+    }
+    if let Some(mut state) = world.get_mut::<RequestState>(entity) {
+        state.replace_order(Some(new_order));
+        state.serial = serial;
+    }
+}
+
+fn retry_failure(event: OnDiscard<PathRequest>, mut world: DeferredWorld) {
+    let result = world.get::<PathResult>(event.entity);
+    if result.is_some_and(|result| result.path().is_err()) {
+        drop_result(&mut world, event.entity);
+    }
+}
+
+fn drop_order(event: OnRemove<PathRequest>, mut world: DeferredWorld) {
+    drop_result(&mut world, event.entity);
+    if let Some(mut state) = world.get_mut::<RequestState>(event.entity) {
+        state.replace_order(None);
+    }
+    world.resource_mut::<Ledger>().inbox.push(event.entity);
+}
+
+fn drop_result(world: &mut DeferredWorld, entity: Entity) {
+    let cursor = world.get::<PathCursor>(entity);
+    if let Some(step) = cursor.and_then(PathCursor::last_waypoint)
+        && let Some(mut state) = world.get_mut::<RequestState>(entity)
+    {
+        state.last_seen = Some(step.map_tile());
+    }
+    if let Ok(mut entity) = world.commands().get_entity(entity) {
+        entity.try_remove::<(PathResult, PathCursor)>();
+    }
+}
+
+/// Brings the queue and the ledger into line with the entities in the inbox.
+pub(super) fn admit(
+    mut requests: Query<(
+        &PathRequest,
+        &mut RequestState,
+        Option<&PathResult>,
+        Has<PathCursor>,
+    )>,
+    mut ledger: ResMut<Ledger>,
+    mut queue: ResMut<Queue>,
+    mut clock: ResMut<PathClock>,
+    time: Option<Res<Time>>,
+    mut commands: Commands,
+) {
+    clock.tick += 1;
+    clock.elapsed += time.map(|time| time.delta()).unwrap_or_default();
+    for entity in core::mem::take(&mut ledger.inbox) {
+        ledger.forget(entity);
+        // A disabled entity keeps its ticket, and comes back here when it is enabled.
+        let Ok((request, mut state, result, has_cursor)) = requests.get_mut(entity) else {
+            queue.remove(entity);
+            continue;
+        };
+        if state.serial == 0 {
+            state.serial = clock.next_serial();
+        }
+        // A game may have saved its requests without the clock, or without their state.
+        clock.last_serial = clock.last_serial.max(state.serial);
+        if let Some(ticket) = &state.ticket {
+            clock.tick = clock.tick.max(ticket.since);
+        }
+        clock.elapsed = clock.elapsed.max(state.answered_at);
+        state.order = Some(request.0.clone());
+        match result {
+            Some(result) if result.path().is_ok() == has_cursor => {
+                ledger.file(entity, &request.0, state.goal_index, result);
+                ledger.suspects.push(entity);
+                ledger.hopefuls_stale = true;
+            }
+            _ => {
+                if result.is_some() || has_cursor {
+                    let mut entity = commands.entity(entity);
+                    entity.try_remove::<(PathResult, PathCursor)>();
+                }
+                state.take_ticket(clock.tick);
+            }
+        }
+        queue.update(entity, &state);
+    }
+}

@@ -1,0 +1,31 @@
+//! Who needs a search (`replan`), and the queue that gives them one (`serve`).
+
+mod lifecycle;
+mod queue;
+mod replan;
+mod request_index;
+mod resolve;
+mod serve;
+mod transition;
+mod version;
+
+use bevy::prelude::*;
+
+pub(crate) use self::queue::PathClock;
+pub(crate) use self::replan::Edits;
+pub(crate) use self::replan::RequestSystems;
+pub(crate) use self::resolve::{Asker, Scene};
+pub(crate) use self::transition::{NewPaths, announce, arrive, fail, invalidate, replan};
+
+pub(crate) fn register(app: &mut App) {
+    app.init_resource::<NewPaths>()
+        .init_resource::<PathClock>()
+        .init_resource::<queue::Queue>()
+        .init_resource::<request_index::Ledger>()
+        .init_resource::<version::MapsVersion>()
+        .register_type::<PathClock>()
+        .register_type::<version::MapsVersion>();
+    lifecycle::register(app);
+    replan::register(app);
+    serve::register(app);
+}

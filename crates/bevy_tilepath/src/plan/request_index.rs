@@ -1,0 +1,108 @@
+//! Which requests need attention, and when. All of it can be rebuilt from the components.
+
+use bevy::ecs::entity::EntityHashSet;
+use bevy::prelude::*;
+use tilepath::{Change, Outline, Watchlist};
+
+use crate::path::{Goal, Order, PathResult, TilePath};
+
+#[derive(Resource, Default)]
+pub(super) struct Ledger {
+    /// Entities whose request or result the game has touched, or that were loaded.
+    pub inbox: Vec<Entity>,
+    /// The entity whose result the plugin itself is changing, which need not pass through the inbox.
+    pub in_hand: Option<Entity>,
+    /// Paths to check against the maps.
+    pub suspects: Vec<Entity>,
+    /// Pending requests that wait for a map or a flow field.
+    pub parked: EntityHashSet,
+    /// Answered requests whose target can move.
+    pub chasers: EntityHashSet,
+    /// Answered requests that a change to any map may improve, or deprive of their sight.
+    pub hopefuls: EntityHashSet,
+    /// A hopeful was added whose answer may be older than the maps.
+    pub hopefuls_stale: bool,
+    /// The generation of the flow fields that the hopefuls last saw.
+    pub fields_seen: u64,
+    watched: EntityHashSet,
+    watchlist: Watchlist,
+}
+
+impl Ledger {
+    /// Notes the reasons for which an answered request may need another answer.
+    pub fn file(&mut self, entity: Entity, order: &Order, goal: usize, result: &PathResult) {
+        let goal = order.goals.get(goal);
+        if goal.is_some_and(Goal::is_chase) {
+            self.chasers.insert(entity);
+        }
+        let hopeful = match result.path() {
+            Ok(path) => {
+                order.hopes_to_better(path.is_partial()) || goal.is_some_and(Goal::needs_sight)
+            }
+            Err(error) => order.retried || error.is_transient(),
+        };
+        if hopeful || goal.is_some_and(|goal| goal.field.is_some()) {
+            self.hopefuls.insert(entity);
+        }
+    }
+
+    /// Watches the path for edits, unless the entity's is watched already.
+    pub fn watch(&mut self, entity: Entity, path: &TilePath, outline: Option<Outline>) {
+        if self.watched.insert(entity) {
+            let outline = outline.unwrap_or_else(|| path.outline());
+            self.watchlist.insert_outline(entity.to_bits(), outline);
+        }
+    }
+
+    pub fn unwatch(&mut self, entity: Entity) {
+        if self.watched.remove(&entity) {
+            self.watchlist.remove(entity.to_bits());
+        }
+    }
+
+    pub fn forget(&mut self, entity: Entity) {
+        self.unwatch(entity);
+        self.unfile(entity);
+    }
+
+    pub fn unfile(&mut self, entity: Entity) {
+        self.parked.remove(&entity);
+        self.chasers.remove(&entity);
+        self.hopefuls.remove(&entity);
+    }
+
+    /// Suspects the paths that these changes may have blocked; all of them if the changes are lost.
+    pub fn suspect(&mut self, changes: Option<impl Iterator<Item = Change>>) {
+        let Some(changes) = changes else {
+            self.suspects.extend(self.watched.iter());
+            return;
+        };
+        let mut touched = Vec::new();
+        for change in changes {
+            self.watchlist.touched(change, &mut touched);
+            // Many edits at once touch the same paths over and over.
+            if touched.len() > 4 * self.watched.len() {
+                touched.sort_unstable();
+                touched.dedup();
+            }
+        }
+        let entities = touched.into_iter().filter_map(Entity::try_from_bits);
+        self.suspects.extend(entities);
+    }
+
+    /// Gives back the memory that a burst of requests took.
+    pub fn shrink(&mut self) {
+        let sets = [
+            &mut self.parked,
+            &mut self.chasers,
+            &mut self.hopefuls,
+            &mut self.watched,
+        ];
+        for set in sets {
+            set.shrink_to_fit();
+        }
+        if self.watched.is_empty() {
+            self.watchlist = Watchlist::default();
+        }
+    }
+}

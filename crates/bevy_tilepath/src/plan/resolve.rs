@@ -1,0 +1,172 @@
+//! Works out the question that an order poses now.
+
+use bevy::prelude::*;
+use tilepath::{Atlas, Marks};
+
+use crate::agent::is_linked;
+use crate::flow::FlowFields;
+use crate::locate::{Locator, MapHint};
+use crate::path::{Location, MapTile, MarkKind, Order, PathError, Question, Targets};
+
+/// What is known of the entity that gave the order. The default is an immediate question.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Asker {
+    pub unit: Option<Entity>,
+    pub goal_index: usize,
+    pub home: Option<Entity>,
+    pub last_seen: Option<MapTile>,
+    pub underway: bool,
+}
+
+/// Everything that goes into a question.
+#[derive(Clone, Copy)]
+pub(crate) struct Scene<'a, 'w, 's> {
+    pub locator: &'a Locator<'w, 's>,
+    pub atlas: &'a Atlas,
+    pub fields: &'a FlowFields,
+}
+
+impl Scene<'_, '_, '_> {
+    /// An order without goals gives a question without targets.
+    pub fn ask(self, order: &Order, asker: Asker) -> Result<Question, PathError> {
+        let goal = order.goals.get(asker.goal_index);
+        let field = goal.and_then(|goal| goal.field);
+        let field = field.map(|field| self.fields.aim(field)).transpose()?;
+        let profile = field.map_or(&order.profile, |aim| &aim.profile);
+        let size = profile.size();
+        if !(1..=tilepath::Profile::MAX_SIZE).contains(&size) {
+            return Err(PathError::BadProfile { size });
+        }
+        let named_start = order.start.filter(|_| !asker.underway);
+        let assumed = field.and_then(|aim| aim.tiles.first()).map(|tile| tile.map);
+        let (start, home) = self.start(order, named_start, asker, assumed, size)?;
+        let targets = match (field, goal) {
+            (Some(aim), _) => Targets {
+                tiles: aim.tiles.clone(),
+                missing: Vec::new(),
+            },
+            (None, Some(goal)) => self.locator.targets(goal, Some(home), size)?,
+            (None, None) => Targets::default(),
+        };
+        Ok(Question {
+            home,
+            start,
+            named_start: named_start.is_some(),
+            targets,
+            profile: profile.clone(),
+            marks: self.marks(order, home)?,
+            escapes_walls: order.leads_out_of_walls(asker.underway),
+        })
+    }
+
+    /// The first tile, and the map on which the order's bare tiles lie.
+    fn start(
+        self,
+        order: &Order,
+        named_start: Option<Location>,
+        asker: Asker,
+        assumed: Option<Entity>,
+        size: u8,
+    ) -> Result<(MapTile, Entity), PathError> {
+        let locator = self.locator;
+        let exists = |&map: &Entity| locator.maps.status(map).is_some();
+        let known_home = asker.home.filter(exists);
+        let found = match (named_start, asker.unit) {
+            (Some(Location::Entity(unit)), _) if locator.standing(unit).is_some() => {
+                self.stand(unit, order, Asker::default(), assumed, size)
+            }
+            (Some(start), _) => {
+                let hint = MapHint {
+                    named: order.map,
+                    assumed: known_home,
+                };
+                locator.locate(start, hint, size)
+            }
+            (None, Some(unit)) => self.stand(unit, order, asker, known_home.or(assumed), size),
+            (None, None) => Err(PathError::NoStart),
+        };
+        let start = found.map_err(|error| match (asker.home, known_home, &error) {
+            (Some(map), None, PathError::NoMap | PathError::OffMap { .. }) => {
+                PathError::MapGone { map }
+            }
+            _ => error,
+        })?;
+        let home = match (known_home, order.map) {
+            (Some(home), _) => locator.map(Some(home), None, None)?,
+            (None, Some(named)) => self.named_map(named, start)?,
+            (None, None) => start.map,
+        };
+        Ok((start, home))
+    }
+
+    fn named_map(self, named: Entity, start: MapTile) -> Result<Entity, PathError> {
+        let geometry = self.locator.maps.geometry(start.map);
+        let position = geometry.map(|map| map.center(start.tile));
+        self.locator.map(Some(named), position, None)
+    }
+
+    /// Where a unit's plans start.
+    fn stand(
+        self,
+        unit: Entity,
+        order: &Order,
+        asker: Asker,
+        assumed: Option<Entity>,
+        size: u8,
+    ) -> Result<MapTile, PathError> {
+        let locator = self.locator;
+        // A unit stays on its own map if it can walk from there to the one that the order names.
+        let stays = |tile: &MapTile| {
+            let named = order.map.and_then(|named| locator.maps.map_of(named));
+            locator.maps.status(tile.map).is_some()
+                && (named.is_none_or(|named| named == tile.map) || is_linked(self.atlas, tile.map))
+        };
+        if let Some(tile) = locator.standing_as(unit, size).filter(stays) {
+            return locator.locate(tile.into(), MapHint::default(), size);
+        }
+        let last_seen = locator.standing(unit).or(asker.last_seen).filter(stays);
+        // Unless a follower put it on a named start, an entity's place says nothing of its progress.
+        let is_notional = order.start.is_some() && !locator.is_follower(unit);
+        let position = match (locator.position(unit), last_seen) {
+            (Ok(position), _) if !is_notional || last_seen.is_none() => position,
+            (_, Some(tile)) => return locator.locate(tile.into(), MapHint::default(), size),
+            (position, None) => position?,
+        };
+        match last_seen.filter(|tile| locator.covers(tile.map, position)) {
+            Some(tile) => locator.tile_on(tile.map, position, size),
+            None => {
+                let hint = MapHint {
+                    named: order.map,
+                    assumed,
+                };
+                let map = locator.map_under(position, hint, Some(unit))?;
+                locator.tile_on(map, position, size)
+            }
+        }
+    }
+
+    fn marks(self, order: &Order, home: Entity) -> Result<Marks, PathError> {
+        let hint = MapHint {
+            named: None,
+            assumed: Some(home),
+        };
+        order
+            .marks
+            .iter()
+            .try_fold(Marks::default(), |marks, mark| {
+                // An enemy that has died or left the map is no longer in the way.
+                let places = mark.places.iter().filter_map(|&place| {
+                    match (self.locator.locate(place, hint, 1), place) {
+                        (Err(_), Location::Entity(_)) => None,
+                        (tile, _) => Some(tile.map(MapTile::place)),
+                    }
+                });
+                let places = places.collect::<Result<Vec<_>, _>>()?;
+                Ok(match mark.kind {
+                    MarkKind::Avoid => marks.avoid(places),
+                    MarkKind::Surcharge(extra) => marks.surcharge(places, extra),
+                    MarkKind::PassOnly => marks.pass_only(places),
+                })
+            })
+    }
+}

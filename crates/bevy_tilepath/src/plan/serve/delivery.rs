@@ -1,0 +1,163 @@
+//! Checks an answer against the maps as they are now, and hands it over.
+
+use bevy::ecs::system::SystemState;
+use bevy::prelude::*;
+use tilepath::{Algorithm, Heuristic, Indexer, Revision, Work};
+
+use super::job::Answer;
+use super::sweep::make_room;
+use crate::agent::Steered;
+use crate::budget::{Allowance, PathStats, SLICE};
+use crate::map::{self, NavAtlas, prepare_view};
+use crate::path::{PathError, RequestState, TilePath};
+use crate::plan::queue::{PathClock, requeue, requeue_now};
+use crate::plan::transition::deliver;
+use crate::plan::version::MapsVersion;
+
+/// The work of taking a request from the queue, or of delivering its answer.
+pub(super) const HANDLING: u64 = 16;
+
+/// Watching so many steps of a path for edits is one unit of work.
+const STEPS_A_UNIT: usize = 4;
+
+/// A request whose path was spoilt this often gets it mended, if a short search can do that.
+const SPOILT_BEFORE_MENDING: u8 = 4;
+const MENDING_WORK: Work = Work(8 * SLICE.0);
+
+/// After this many it is searched within one frame, whatever that takes, so that it cannot starve.
+pub(super) const SPOILT_BEFORE_OVERRUN: u8 = 8;
+
+/// What checking an answer needs.
+pub(super) type Maps = (ResMut<'static, NavAtlas>, ResMut<'static, Allowance>);
+
+impl Answer {
+    /// Tells the indexer on which maps `work` was spent, if landmarks would have helped.
+    pub fn credit(&self, world: &World, indexer: &mut Indexer, work: u64) {
+        let state = world.get::<RequestState>(self.client.entity);
+        let order = state.and_then(|state| state.order.as_ref());
+        let uses_landmarks = order.is_some_and(|order| {
+            (order.algorithm, order.heuristic) == (Algorithm::Fastest, Heuristic::Automatic)
+        });
+        let Some(question) = self.question.as_ref().filter(|_| uses_landmarks) else {
+            return;
+        };
+        let mut maps = vec![question.start.map];
+        if let Some(path) = self
+            .outcome
+            .as_ref()
+            .ok()
+            .filter(|path| path.end().map != maps[0])
+        {
+            maps.extend(path.waypoints().map(|step| step.map));
+            maps.dedup();
+        }
+        for &map in &maps {
+            indexer.credit(
+                map::map_id(map),
+                &question.profile,
+                Work(work / maps.len() as u64),
+            );
+        }
+    }
+
+    /// The answer, unless edits since `revision` have spoilt its path. Then the request is asked again.
+    pub fn checked(
+        mut self,
+        world: &mut World,
+        maps: &mut SystemState<Maps>,
+        revision: Option<Revision>,
+    ) -> Option<Self> {
+        let state = world.get::<RequestState>(self.client.entity)?;
+        let times_spoilt = state.ticket.as_ref()?.times_spoilt;
+        let (Ok(path), Some(question)) = (&mut self.outcome, &self.question) else {
+            // The edits may have opened a way, but a stream of them must not put failure off.
+            let is_old = state.answered_for != world.resource::<MapsVersion>().get();
+            return if is_old && times_spoilt == 0 {
+                ask_again(world, self.client.entity)
+            } else {
+                Some(self)
+            };
+        };
+        let changes =
+            revision.and_then(|revision| world.resource::<NavAtlas>().changes_since(revision));
+        if changes
+            .zip(self.outline.as_ref())
+            .is_some_and(|(mut changes, outline)| !changes.any(|change| outline.is_touched(change)))
+        {
+            return Some(self);
+        }
+        let request = question
+            .to_core(state.order.as_ref()?, state.goal_index)
+            .ok()?;
+        if let Ok((mut atlas, mut allowance)) = maps.get_mut(world)
+            && prepare_view(
+                &mut atlas,
+                &mut allowance,
+                question.start.map,
+                &question.profile,
+            ) == Ok(true)
+        {
+            if !atlas.is_spoilt(path.route(), &request) {
+                return Some(self);
+            }
+            if times_spoilt >= SPOILT_BEFORE_MENDING {
+                if allowance.is_lockstep() {
+                    atlas.refresh_regions(&mut Work::unlimited());
+                }
+                let mut work = MENDING_WORK;
+                let mended = atlas.mend(path.route(), &request, &mut work);
+                allowance.spend_work(MENDING_WORK.0 - work.0);
+                if let Some(mut route) = mended {
+                    if path.route().is_smoothed() {
+                        atlas.smooth(&mut route, &question.profile, &question.marks);
+                    }
+                    (*path, self.outline) = (TilePath::new(route, question.clone()), None);
+                    return Some(self);
+                }
+            }
+        }
+        ask_again(world, self.client.entity)
+    }
+
+    pub fn deliver(self, world: &mut World, indexer: &mut Indexer) {
+        let _span = info_span!("tilepath delivery").entered();
+        let steps = self.outcome.as_ref().map_or(0, TilePath::step_count);
+        let work = HANDLING + (steps / STEPS_A_UNIT) as u64;
+        world.resource_mut::<Allowance>().spend_work(work);
+        let entity = self.client.entity;
+        if self.is_void {
+            if let Some(mut steered) = world.get_mut::<Steered>(entity) {
+                steered.avoid.clear();
+            }
+            // It has had its turn. A unit that is blocked again and again would take them all.
+            return send_to_back(world, entity);
+        }
+        // Views that nobody uses may be what fills the map.
+        if self.outcome == Err(PathError::TooManyProfiles) && make_room(world, indexer) {
+            return requeue(world, entity);
+        }
+        world.resource_mut::<PathStats>().count_answer();
+        deliver(world, entity, self.question, self.outcome, self.outline);
+    }
+}
+
+/// The request keeps its place in the queue. There is no answer.
+fn ask_again(world: &mut World, entity: Entity) -> Option<Answer> {
+    let mut state = world.get_mut::<RequestState>(entity)?;
+    let ticket = state.ticket.as_mut()?;
+    ticket.times_spoilt = ticket.times_spoilt.saturating_add(1);
+    requeue_now(world, entity);
+    None
+}
+
+/// Gives a pending request a new ticket.
+pub(super) fn send_to_back(world: &mut World, entity: Entity) {
+    let tick = world.resource::<PathClock>().tick;
+    if let Some(mut state) = world.get_mut::<RequestState>(entity)
+        && state.ticket.take().is_some()
+    {
+        state.abandon_search();
+        state.take_ticket(tick);
+    }
+    requeue(world, entity);
+}

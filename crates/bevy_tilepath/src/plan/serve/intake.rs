@@ -1,0 +1,201 @@
+//! Takes requests off the queue and readies them for a search.
+
+use std::sync::Arc;
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use tilepath::Work;
+
+use super::job::{Answer, Client, Job};
+use crate::agent::{Footing, PathCursor, Steered};
+use crate::budget::Allowance;
+use crate::flow::FlowFields;
+use crate::locate::Locator;
+use crate::map::{NavAtlas, prepare_view};
+use crate::path::{PathError, RequestState, Waiting};
+use crate::plan::queue::{PathClock, Pick, Queue};
+use crate::plan::request_index::Ledger;
+use crate::plan::resolve::{Asker, Scene};
+use crate::plan::version::MapsVersion;
+
+/// So many requests that have to wait are put aside between two looks at the clock.
+const PARKED_AT_ONCE: usize = 32;
+
+/// Finding so many targets on their maps is one unit of work.
+const TARGETS_A_UNIT: usize = 4;
+
+#[derive(SystemParam)]
+pub(super) struct Intake<'w, 's> {
+    requests: Query<
+        'w,
+        's,
+        (
+            &'static mut RequestState,
+            Option<&'static PathCursor>,
+            (Has<Steered>, Has<Footing>),
+        ),
+    >,
+    locator: Locator<'w, 's>,
+    fields: Res<'w, FlowFields>,
+    version: Res<'w, MapsVersion>,
+    atlas: ResMut<'w, NavAtlas>,
+    allowance: ResMut<'w, Allowance>,
+    queue: ResMut<'w, Queue>,
+    ledger: ResMut<'w, Ledger>,
+    clock: ResMut<'w, PathClock>,
+    /// The generations of the maps and of the flow fields that the parked requests last saw.
+    parked_at: Local<'s, (u64, u64)>,
+    /// Whether one of them waits for its view.
+    lacks_view: Local<'s, bool>,
+}
+
+/// What the next request needs.
+pub(super) enum Taken {
+    /// With how often its answers have been spoilt.
+    Search(Job, u8),
+    /// No search: it failed, or was read from a flow field.
+    Delivery(Answer),
+    /// A map, a view or a flow field. So did the next few.
+    Parked,
+}
+
+impl Intake<'_, '_> {
+    /// Queues the parked requests again if what they wait for may have come, and says whether it did.
+    pub fn unpark(&mut self, is_compiling: bool) -> bool {
+        let now = (self.locator.maps.generation(), self.fields.generation);
+        let has_views = !is_compiling && core::mem::take(&mut *self.lacks_view);
+        if core::mem::replace(&mut *self.parked_at, now) == now && !has_views {
+            return false;
+        }
+        for entity in self.ledger.parked.drain() {
+            if let Ok((state, ..)) = self.requests.get(entity) {
+                self.queue.update(entity, state);
+            }
+        }
+        true
+    }
+
+    /// The next request. `sent` counts those that go to the background untried.
+    pub fn take(&mut self, pick: Pick, sent: &mut u64) -> Option<Taken> {
+        let _span = info_span!("tilepath intake").entered();
+        // Which requests are parked already is not saved, so in lockstep parking takes no turn.
+        let most = if self.allowance.is_lockstep() {
+            usize::MAX
+        } else {
+            PARKED_AT_ONCE
+        };
+        let is_try = matches!(pick, Pick::Tried(_));
+        for _ in 0..most {
+            let begun = if is_try {
+                self.clock.searches_begun
+            } else {
+                *sent
+            };
+            let entity = self.queue.pop(pick, begun)?;
+            if let Some(taken) = self.read(entity) {
+                *(if is_try {
+                    &mut self.clock.searches_begun
+                } else {
+                    sent
+                }) += 1;
+                return Some(taken);
+            }
+        }
+        Some(Taken::Parked)
+    }
+
+    fn read(&mut self, entity: Entity) -> Option<Taken> {
+        let (mut state, cursor, (in_crowd, follows)) = self.requests.get_mut(entity).ok()?;
+        let order = state.order.clone().filter(|_| state.ticket.is_some())?;
+        let (goal, field) = (state.goal_index, state.field());
+        let client = Client {
+            entity,
+            edition: state.edition,
+        };
+        let shunned = self.locator.shunned_by(entity);
+        let scene = Scene {
+            locator: &self.locator,
+            atlas: &self.atlas,
+            fields: &self.fields,
+        };
+        let asked = scene.ask(&order, asker(entity, &state, cursor));
+        let question = asked.map(|question| Arc::new(question.avoiding(shunned)));
+        let costs = field.and_then(|field| self.fields.current(field));
+        let waiting = match &question {
+            Err(PathError::MapLoading { map, reason }) => Waiting::MapLoading {
+                map: *map,
+                reason: *reason,
+            },
+            Ok(_) if field.is_some() && costs.is_none() => Waiting::FlowField,
+            _ => Waiting::Turn,
+        };
+        let ticket = state.ticket.as_mut()?;
+        ticket.waiting = waiting;
+        let times_spoilt = ticket.times_spoilt;
+        if ticket.waiting != Waiting::Turn {
+            self.ledger.parked.insert(entity);
+            return None;
+        }
+        let job = question.clone().and_then(|question| {
+            let request = question.to_core(&order, goal)?;
+            let (map, profile) = (question.start.map, &question.profile);
+            let ready = prepare_view(&mut self.atlas, &mut self.allowance, map, profile)
+                .map_err(PathError::of_search)?;
+            if self.allowance.is_lockstep() {
+                // An immediate question may have brought them up to date on one machine.
+                self.atlas.refresh_regions(&mut Work::unlimited());
+            }
+            self.allowance
+                .spend_work((question.targets.tiles.len() / TARGETS_A_UNIT) as u64);
+            Ok(ready.then_some(Job {
+                client,
+                question,
+                request,
+                smoothed: order.smoothed && !(in_crowd && follows),
+                is_detour: !shunned.is_empty(),
+            }))
+        });
+        state.answered_for = self.version.get();
+        state.lacked_field = field.is_some_and(|field| self.fields.aim(field).is_err());
+        if question.is_err() {
+            state.stood_on = self
+                .locator
+                .tile_under(entity, state.home, order.profile.size());
+        }
+        Some(match job {
+            Ok(Some(job)) => {
+                // The field knows nothing of marks and limits, nor of the way out of a wall.
+                let plain = job.question.marks.is_empty() && order.max_cost.is_none();
+                let start = job.question.start.place();
+                let costs = costs.filter(|_| plain);
+                match costs.and_then(|costs| costs.path_from(&self.atlas, start).ok()) {
+                    Some(route) => Taken::Delivery(job.answer(Ok(route), &self.atlas)),
+                    None => Taken::Search(job, times_spoilt),
+                }
+            }
+            Ok(None) => {
+                self.ledger.parked.insert(entity);
+                *self.lacks_view = true;
+                return None;
+            }
+            Err(error) => Taken::Delivery(Answer {
+                client,
+                question: question.ok(),
+                outcome: Err(error),
+                is_void: false,
+                outline: None,
+            }),
+        })
+    }
+}
+
+fn asker(entity: Entity, state: &RequestState, cursor: Option<&PathCursor>) -> Asker {
+    let reached = cursor.and_then(PathCursor::last_waypoint);
+    Asker {
+        unit: Some(entity),
+        goal_index: state.goal_index,
+        home: state.home,
+        last_seen: reached.map(|step| step.map_tile()).or(state.last_seen),
+        underway: state.underway || cursor.is_some_and(|cursor| cursor.reached() > 0),
+    }
+}

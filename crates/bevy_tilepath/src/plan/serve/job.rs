@@ -1,0 +1,169 @@
+//! A request on its way from the queue, through a search, to an answer.
+
+use std::sync::{Arc, Mutex};
+
+use bevy::ecs::entity::MapEntities;
+use bevy::ecs::entity_disabling::Disabled;
+use bevy::prelude::*;
+use tilepath::{Atlas, Cell, Outline, Path, Progress, Request, Search, Work};
+
+use crate::background::{Sliced, lock};
+use crate::budget::SLICE;
+use crate::path::{PathError, Question, RequestState, TilePath, map_shared};
+
+/// One edition of an entity's request.
+#[derive(Clone, Copy, Debug, MapEntities)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Client {
+    #[entities]
+    pub entity: Entity,
+    pub edition: u64,
+}
+
+impl Client {
+    /// Whether the entity still waits for the answer to this edition.
+    pub fn is_waiting(self, world: &World) -> bool {
+        let state = world
+            .get::<RequestState>(self.entity)
+            .filter(|_| world.get::<Disabled>(self.entity).is_none());
+        state.is_some_and(|state| state.edition == self.edition && state.ticket.is_some())
+    }
+}
+
+pub(super) struct Job {
+    pub client: Client,
+    pub question: Arc<Question>,
+    pub request: Request,
+    pub smoothed: bool,
+    /// A crowd unit's detour, which is dropped rather than reported if it fails.
+    pub is_detour: bool,
+}
+
+/// A job that is over.
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Answer {
+    pub client: Client,
+    pub question: Option<Arc<Question>>,
+    pub outcome: Result<TilePath, PathError>,
+    /// The request is to be tried again instead.
+    pub is_void: bool,
+    /// That of the path, if it is made yet.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub outline: Option<Outline>,
+}
+
+impl Job {
+    pub fn answer(&self, found: Result<Path, tilepath::PathError>, atlas: &Atlas) -> Answer {
+        let falls_short = !found.as_ref().is_ok_and(|route| !route.is_partial());
+        let is_void = (self.is_detour && falls_short)
+            || matches!(found, Err(tilepath::PathError::NotPrepared));
+        let outcome = found.map_err(PathError::of_search).map(|mut route| {
+            if self.smoothed {
+                atlas.smooth(&mut route, &self.question.profile, &self.question.marks);
+            }
+            TilePath::new(route, self.question.clone())
+        });
+        Answer {
+            client: self.client,
+            question: Some(self.question.clone()),
+            outline: outcome.as_ref().ok().map(TilePath::outline),
+            outcome,
+            is_void,
+        }
+    }
+}
+
+impl MapEntities for Answer {
+    fn map_entities<E: EntityMapper>(&mut self, mapper: &mut E) {
+        self.client.map_entities(mapper);
+        self.outline = None;
+        if let Some(question) = &mut self.question {
+            map_shared(question, mapper);
+        }
+        match &mut self.outcome {
+            Ok(path) => path.map_entities(mapper),
+            Err(error) => error.map_entities(mapper),
+        }
+    }
+}
+
+/// Searches that are not in use. A warm one allocates nothing.
+#[derive(Clone, Default)]
+#[expect(
+    clippy::vec_box,
+    reason = "a search is kilobytes, and changes hands often"
+)]
+pub(super) struct Spares(Arc<Mutex<Vec<Box<Search>>>>);
+
+/// A job's search, which goes back to the spares when it is dropped.
+pub(super) struct Searcher {
+    job: Job,
+    /// `None` until it begins.
+    search: Option<Box<Search>>,
+    spares: Spares,
+}
+
+impl Searcher {
+    pub fn new(job: Job, spares: &Spares) -> Self {
+        Self {
+            job,
+            search: None,
+            spares: spares.clone(),
+        }
+    }
+
+    pub fn job(&self) -> &Job {
+        &self.job
+    }
+
+    pub fn work_done(&self) -> u64 {
+        self.search
+            .as_ref()
+            .map_or(0, |search| search.work_done().0)
+    }
+
+    /// Searches on, and gives the answer if `work` was enough.
+    pub fn run(&mut self, atlas: &Atlas, mut work: Work) -> Option<Answer> {
+        let search = self.search.get_or_insert_with(|| {
+            let mut search = lock(&self.spares.0).pop().unwrap_or_default();
+            search.start(self.job.request.clone());
+            search
+        });
+        match search.run(atlas, &mut work) {
+            Progress::Done(found) => Some(self.job.answer(found, atlas)),
+            Progress::Pending => None,
+        }
+    }
+}
+
+impl Drop for Searcher {
+    fn drop(&mut self) {
+        if let Some(mut search) = self.search.take() {
+            // That lets go of the version of the maps that it was searching.
+            search.start(Request::new(Cell::default(), Cell::default()));
+            lock(&self.spares.0).push(search);
+        }
+    }
+}
+
+/// A search that has left the frame, with the version of the maps that it sees.
+pub(super) enum SearchTask {
+    Searching(Searcher, Arc<Atlas>),
+    Answered(Answer),
+}
+
+impl Sliced for SearchTask {
+    fn slice(&mut self) -> (u64, bool) {
+        let Self::Searching(searcher, snapshot) = self else {
+            return (0, true);
+        };
+        let before = searcher.work_done();
+        let answer = searcher.run(snapshot, SLICE);
+        let work = searcher.work_done() - before;
+        let is_done = answer
+            .map(|answer| *self = Self::Answered(answer))
+            .is_some();
+        (work, is_done)
+    }
+}

@@ -1,0 +1,393 @@
+//! One run of the queue: who is searched in the frame, who in the background, and who waits.
+//!
+//! A request is first *tried* for one slice, which answers a short one. A longer one runs on, if
+//! there is room, or goes back to the queue. Spare time goes to a second, longer try. Under a backlog, requests also go
+//! straight to the background, as fast as answers come back.
+
+use core::time::Duration;
+use std::sync::Arc;
+
+use bevy::ecs::system::SystemState;
+use bevy::platform::time::Instant;
+use bevy::prelude::*;
+use tilepath::{Atlas, Work};
+
+use super::delivery::{HANDLING, Maps, SPOILT_BEFORE_OVERRUN, send_to_back};
+use super::intake::{Intake, Taken};
+use super::job::{Answer, Job, SearchTask, Searcher, Spares};
+use super::running::{Granted, RunningSearch, RunningWork};
+use super::upkeep::ViewUpkeep;
+use crate::background::{Background, SEARCHES_AT_ONCE, Task, UPKEEP_SHARE};
+use crate::budget::{Allowance, SLICE};
+use crate::map::NavAtlas;
+use crate::path::{Question, RequestState};
+use crate::plan::queue::{PathClock, Pick, Queue, requeue_now};
+
+/// In lockstep, the background is granted this many times a tick's work, but no more than the most.
+/// That is what a tick can cost on top where there are no threads.
+const BACKGROUND_FACTOR: u64 = 4;
+const MOST_BACKGROUND_WORK: u64 = 60_000;
+
+/// The slices of a first try, and of a second.
+const TRIES: [u64; 2] = [1, 8];
+
+/// Searches under way get so many slices for each try that may be wasted.
+const SLICES_A_TRY: u64 = 4;
+
+/// The most searches beyond [`SEARCHES_AT_ONCE`] that wait in the background.
+const MOST_EXTRA_SEARCHES: usize = 2048;
+
+/// What the scheduler keeps from run to run, and need not save.
+#[derive(Default)]
+pub(super) struct Tools {
+    pub spares: Spares,
+    views: ViewUpkeep,
+    last_run: Option<Instant>,
+    /// Which of the searches under way this thread helps next.
+    turn: usize,
+}
+
+pub(super) struct Scheduler<'a> {
+    pub world: &'a mut World,
+    pub intake: &'a mut SystemState<Intake<'static, 'static>>,
+    pub maps: &'a mut SystemState<Maps>,
+    pub running: &'a mut RunningWork,
+    pub tools: &'a mut Tools,
+    /// Whether work goes on between frames. In lockstep it counts as doing so on every machine.
+    pub has_background: bool,
+    /// The last snapshot of this run, with a question whose views it is known to have.
+    pub snapshot: Option<(Arc<Atlas>, Arc<Question>)>,
+}
+
+impl Scheduler<'_> {
+    pub fn run(&mut self) {
+        let last_run = self.tools.last_run.replace(Instant::now());
+        self.drop_unwanted();
+        let has_backlog = !self.running.searches.is_empty();
+        self.grant_background_work();
+        self.collect_upkeep();
+        self.tools.views.refresh_regions(self.world);
+
+        // However small the budget, each kind of work gets on.
+        if self.first_answered().is_none() || self.is_led_by_newcomer() {
+            self.try_next(0);
+        }
+        let (mut delivered, mut has_worked) = (0, false);
+        loop {
+            let has_delivered = self.deliver_next();
+            delivered += usize::from(has_delivered);
+            let is_spent = self.allowance().is_spent();
+            let has_sent = if is_spent || !has_backlog {
+                self.has_room() && self.send_next(Pick::Long)
+            } else if self.is_led_by_newcomer() && self.try_next(0) {
+                true
+            } else {
+                self.has_room() && self.send_next(Pick::Any)
+            };
+            if is_spent {
+                break;
+            } else if !has_delivered && !has_sent {
+                has_worked = true;
+                if !self.work(has_backlog) && !self.wait(last_run) {
+                    break;
+                }
+            }
+        }
+        self.running.start_index_job(self.world);
+        self.tools.views.start(self.world);
+        if !self.has_background || !(self.running.is_lockstep || has_worked || delivered > 0) {
+            self.help_searches(1);
+            self.world.resource_mut::<Background>().help_upkeep();
+        }
+        let extra = &mut self.running.extra_searches;
+        *extra = (2 * delivered).max(*extra * 3 / 4).min(MOST_EXTRA_SEARCHES);
+    }
+
+    fn allowance(&self) -> &Allowance {
+        self.world.resource()
+    }
+
+    fn is_led_by_newcomer(&self) -> bool {
+        let tick = self.world.resource::<PathClock>().tick;
+        self.world.resource::<Queue>().is_led_by_newcomer(tick)
+    }
+
+    fn has_room(&self) -> bool {
+        self.running.searches.len() < SEARCHES_AT_ONCE + self.running.extra_searches
+    }
+
+    /// Cancels the searches that nobody waits for, and returns to the queue those that would wait
+    /// long for their turn, while their version of the maps grew old.
+    fn drop_unwanted(&mut self) {
+        let RunningWork {
+            searches,
+            extra_searches,
+            is_lockstep,
+            ..
+        } = self.running;
+        let mut room = SEARCHES_AT_ONCE + 2 * *extra_searches;
+        searches.retain(
+            |RunningSearch {
+                 client, progress, ..
+             }| {
+                let has_begun = progress.has_begun(*is_lockstep);
+                if client.is_waiting(self.world) && (has_begun || room > 0) {
+                    // A load, or being enabled again, queues a request that is under way.
+                    self.world.resource_mut::<Queue>().remove(client.entity);
+                    room = room.saturating_sub(1);
+                    return true;
+                }
+                if has_begun {
+                    // A unit that changes its mind all the time must not keep the first place.
+                    send_to_back(self.world, client.entity);
+                }
+                requeue_now(self.world, client.entity);
+                false
+            },
+        );
+    }
+
+    /// In lockstep, counts the work that the background has had time for since the last tick.
+    fn grant_background_work(&mut self) {
+        let Some(Work(a_tick)) = self.allowance().work_left() else {
+            return;
+        };
+        // Less than a slice is not worth a thread.
+        let factor = if a_tick < SLICE.0 {
+            1
+        } else {
+            BACKGROUND_FACTOR
+        };
+        let mut left = a_tick.saturating_mul(factor).min(MOST_BACKGROUND_WORK);
+        let for_searches = left / (1 + UPKEEP_SHARE);
+        if self.running.index_job.is_some() {
+            left -= self.grant_searches(for_searches);
+        }
+        if let Some(job) = &mut self.running.index_job {
+            left -= job.grant(left);
+        }
+        self.grant_searches(left);
+    }
+
+    /// Shares `work` among the first searches that need some, and returns how much they took.
+    fn grant_searches(&mut self, work: u64) -> u64 {
+        let mut left = work;
+        loop {
+            let searches = self
+                .running
+                .searches
+                .iter_mut()
+                .map(|search| &mut search.progress);
+            let unfinished = searches.filter(|progress| !progress.is_done(true));
+            let mut first: Vec<_> = unfinished.take(SEARCHES_AT_ONCE).collect();
+            if left == 0 || first.is_empty() {
+                return work - left;
+            }
+            let share = left.div_ceil(first.len() as u64);
+            for progress in &mut first {
+                left -= progress.grant(share.min(left));
+            }
+        }
+    }
+
+    fn collect_upkeep(&mut self) -> bool {
+        self.running
+            .collect_index_job(&mut self.world.resource_mut::<NavAtlas>());
+        let has_views = self.tools.views.collect(self.world);
+        let is_compiling = self.tools.views.is_busy();
+        let intake = self.intake.get_mut(self.world);
+        intake.is_ok_and(|mut intake| intake.unpark(is_compiling)) || has_views
+    }
+
+    /// Does one piece of work in the frame, and says whether there was any.
+    fn work(&mut self, has_backlog: bool) -> bool {
+        // A try that finds no room is wasted, unless the background is there to do the searching.
+        let is_idle = if has_backlog && self.has_background {
+            !(self.try_next(0) || self.try_next(1) || self.help_searches(SLICES_A_TRY))
+        } else if self.has_room() {
+            !(self.try_next(0) || self.help_searches(SLICES_A_TRY))
+        } else {
+            let has_searched = self.help_searches(SLICES_A_TRY);
+            !(self.first_answered().is_some() || self.try_next(0) || has_searched)
+        };
+        if self.running.is_lockstep || !is_idle && !has_backlog {
+            return !is_idle;
+        }
+        // Upkeep gets the spare time, and under a backlog a share, since it makes searches faster.
+        let help = |_: &u64| {
+            !self.world.resource::<Allowance>().is_spent()
+                && self.world.resource_mut::<Background>().help_upkeep()
+        };
+        let has_helped = (0..SLICES_A_TRY).take_while(help).count() > 0;
+        !is_idle || has_helped || self.tools.views.start(self.world) || self.collect_upkeep()
+    }
+
+    /// In an app that runs its frames back to back, gives the workers at least a budget's time for
+    /// each, as if they worked in it. Says whether it waited.
+    fn wait(&mut self, last_run: Option<Instant>) -> bool {
+        let is_soon = last_run.is_some_and(|at| {
+            at.elapsed() < 2 * self.allowance().time_granted().min(Duration::from_secs(1))
+        });
+        let is_awaited = !self.running.searches.is_empty()
+            || self.world.resource::<Background>().has_awaited_upkeep();
+        let waits = is_soon && is_awaited && !self.running.is_lockstep;
+        if waits {
+            std::thread::yield_now();
+        }
+        waits
+    }
+
+    /// Gives the searches under way so many slices of this thread; says whether any could take one.
+    fn help_searches(&mut self, slices: u64) -> bool {
+        let _span = info_span!("tilepath searches").entered();
+        if let Some(Work(left)) = self.allowance().work_left() {
+            let work = self.grant_searches(left.min(slices * SLICE.0));
+            self.world.resource_mut::<Allowance>().spend_work(work);
+            return work > 0;
+        }
+        let tasks = self
+            .running
+            .searches
+            .iter()
+            .map(|search| &search.progress.task);
+        let first: Vec<_> = tasks
+            .filter(|task| !task.is_done())
+            .take(SEARCHES_AT_ONCE)
+            .collect();
+        (0..first.len()).any(|_| {
+            self.tools.turn = (self.tools.turn + 1) % first.len();
+            let task = first[self.tools.turn];
+            let has_time = |done| done == 0 || !self.world.resource::<Allowance>().is_spent();
+            (0..slices)
+                .take_while(|&done| has_time(done) && task.help())
+                .count()
+                > 0
+        })
+    }
+
+    /// Searches the next request that has had so many `tries`, briefly. Says whether there was one.
+    fn try_next(&mut self, tries: u8) -> bool {
+        self.take(Pick::Tried(tries), |this, job| {
+            let _span = info_span!("tilepath searches").entered();
+            let (client, mut searcher) = (job.client, Searcher::new(job, &this.tools.spares));
+            let mut granted = 0;
+            for _ in 0..TRIES[usize::from(tries)] {
+                let slice = this
+                    .allowance()
+                    .work_left()
+                    .map_or(SLICE, |left| left.clamp(Work(1), SLICE));
+                if let Some(answer) = searcher.run(this.world.resource::<NavAtlas>(), slice) {
+                    let work = searcher.work_done();
+                    this.world
+                        .resource_mut::<Allowance>()
+                        .spend_work(work.saturating_sub(granted));
+                    drop(searcher);
+                    return this.deliver(answer, work);
+                }
+                // By how much a set-up overshoots depends on the order of the maps' ids.
+                granted += slice.0;
+                this.world.resource_mut::<Allowance>().spend_work(slice.0);
+                if this.allowance().is_spent() {
+                    break;
+                }
+            }
+            if this.has_room() {
+                return this.send(searcher, granted);
+            }
+            let state = this.world.get_mut::<RequestState>(client.entity);
+            if let Some(ticket) = state.and_then(|state| state.into_inner().ticket.as_mut()) {
+                ticket.tries = tries + 1;
+            }
+            requeue_now(this.world, client.entity);
+        })
+    }
+
+    /// Sends the next request to the background. Says whether there was one.
+    fn send_next(&mut self, pick: Pick) -> bool {
+        self.take(pick, |this, job| {
+            this.world.resource_mut::<Allowance>().spend_work(HANDLING);
+            this.send(Searcher::new(job, &this.tools.spares), 0);
+        })
+    }
+
+    /// Passes the next request to `search`, unless it needs no search or must have all of it now.
+    fn take(&mut self, pick: Pick, search: impl FnOnce(&mut Self, Job)) -> bool {
+        if !self.world.resource::<Queue>().has(pick) {
+            return false;
+        }
+        let sent = &mut self.running.searches_sent;
+        let intake = self.intake.get_mut(self.world);
+        match intake.ok().and_then(|mut intake| intake.take(pick, sent)) {
+            Some(Taken::Search(job, times_spoilt)) if times_spoilt >= SPOILT_BEFORE_OVERRUN => {
+                let atlas = self.world.resource::<NavAtlas>();
+                let mut searcher = Searcher::new(job, &self.tools.spares);
+                let (answer, work) = (searcher.run(atlas, Work::unlimited()), searcher.work_done());
+                self.world.resource_mut::<Allowance>().spend_work(work);
+                answer
+                    .into_iter()
+                    .for_each(|answer| self.deliver(answer, work));
+            }
+            Some(Taken::Search(job, _)) => search(self, job),
+            Some(Taken::Delivery(answer)) => answer.deliver(self.world, &mut self.running.indexer),
+            Some(Taken::Parked) => {}
+            None => return false,
+        }
+        true
+    }
+
+    /// Puts a search that has been granted `work` among those under way, on the maps as they are now.
+    fn send(&mut self, searcher: Searcher, work: u64) {
+        let (
+            Job {
+                client, question, ..
+            },
+            atlas,
+        ) = (searcher.job(), self.world.resource::<NavAtlas>());
+        self.snapshot.take_if(|(_, other)| {
+            (other.start.map, &other.profile) != (question.start.map, &question.profile)
+        });
+        let (snapshot, _) = self
+            .snapshot
+            .get_or_insert_with(|| (Arc::new(atlas.snapshot()), question.clone()));
+        let spent = Work(searcher.work_done());
+        let (client, search) = (*client, SearchTask::Searching(searcher, snapshot.clone()));
+        self.running.searches.push_back(RunningSearch {
+            client,
+            progress: Granted {
+                task: Task::resumed(search, spent, false),
+                work,
+            },
+            revision: Some(atlas.revision()),
+        });
+    }
+
+    fn first_answered(&self) -> Option<usize> {
+        let mut searches = self.running.searches.iter();
+        searches.position(|search| search.progress.is_done(self.running.is_lockstep))
+    }
+
+    /// Delivers the oldest search that is done. Says whether there was one.
+    fn deliver_next(&mut self) -> bool {
+        let search = self
+            .first_answered()
+            .and_then(|at| self.running.searches.remove(at));
+        let Some(search) = search else {
+            return false;
+        };
+        if search.client.is_waiting(self.world)
+            && let Some(answer) = search.answer()
+            && let Some(answer) = answer.checked(self.world, self.maps, search.revision)
+        {
+            self.deliver(answer, search.progress.task.spent());
+        }
+        true
+    }
+
+    fn deliver(&mut self, answer: Answer, work: u64) {
+        // By the clock the atlas keeps this account itself, for immediate questions too.
+        if self.running.is_lockstep {
+            answer.credit(self.world, &mut self.running.indexer, work);
+        }
+        answer.deliver(self.world, &mut self.running.indexer);
+    }
+}

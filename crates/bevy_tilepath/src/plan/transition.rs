@@ -1,0 +1,228 @@
+//! The moves that a request makes between pending, answered and arrived.
+//!
+//! Each is applied as a command, so it checks what the entity has become in the meantime.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use tilepath::Outline;
+
+use super::queue::{PathClock, requeue};
+use super::request_index::Ledger;
+use super::version::MapsVersion;
+use crate::agent::{Footing, PathCursor, Steered};
+use crate::path::{
+    Arrived, PathError, PathFailed, PathFound, PathInvalidated, PathResult, Question, RequestState,
+    TilePath,
+};
+
+/// The followers that have been given a path in this run of the schedule.
+#[derive(Resource, Default)]
+pub(crate) struct NewPaths(pub Vec<Entity>);
+
+/// Asks for another answer. The old one stands until it comes.
+pub(crate) fn replan(world: &mut World, entity: Entity) {
+    let tick = world.resource::<PathClock>().tick;
+    if let Some(mut state) = world.get_mut::<RequestState>(entity)
+        && state.order.is_some()
+        && state.ticket.is_none()
+    {
+        state.take_ticket(tick);
+        requeue(world, entity);
+    }
+}
+
+/// Withdraws the result, and any search under way, and asks for another.
+pub(crate) fn invalidate(world: &mut World, entity: Entity) {
+    if withdraw(world, entity) && world.get_entity(entity).is_ok() {
+        announce(world, PathInvalidated { entity });
+    }
+}
+
+/// Makes the request pending, and returns whether it had a path.
+fn withdraw(world: &mut World, entity: Entity) -> bool {
+    let tick = world.resource::<PathClock>().tick;
+    let cursor = world.get::<PathCursor>(entity);
+    let progress = cursor.map(|cursor| (cursor.last_waypoint(), cursor.reached() > 0));
+    let state = world.get_mut::<RequestState>(entity);
+    let Some(mut state) = state.filter(|state| state.order.is_some()) else {
+        return false;
+    };
+    if let Some((step, left_start)) = progress {
+        state.last_seen = step.map(|step| step.map_tile());
+        state.underway |= left_start;
+    }
+    state.abandon_search();
+    state.take_ticket(tick);
+    requeue(world, entity);
+    // The old path stays watched until the next replaces it, which spreads the cost of an edit.
+    world.resource_mut::<Ledger>().unfile(entity);
+    change_result(world, entity, |unit| {
+        unit.remove::<(PathResult, PathCursor)>()
+    });
+    progress.is_some()
+}
+
+/// Makes a change of which the ledger already knows.
+fn change_result(
+    world: &mut World,
+    entity: Entity,
+    change: impl for<'a, 'w> FnOnce(&'a mut EntityWorldMut<'w>) -> &'a mut EntityWorldMut<'w>,
+) {
+    let outer = world.resource_mut::<Ledger>().in_hand.replace(entity);
+    change(&mut world.entity_mut(entity));
+    world.resource_mut::<Ledger>().in_hand = outer;
+}
+
+/// Sends an event and applies its observers' commands, so that what follows sees their effect.
+pub(crate) fn announce<'a>(world: &mut World, event: impl Event<Trigger<'a>: Default>) {
+    world.trigger(event);
+    world.flush();
+}
+
+/// Announces that the unit is at the end of its path, and moves on to any queued goal.
+pub(crate) fn arrive(world: &mut World, entity: Entity, partial: bool) {
+    let Some(mut cursor) = world.get_mut::<PathCursor>(entity) else {
+        return;
+    };
+    cursor.seek(usize::MAX);
+    let state = world.get_mut::<RequestState>(entity);
+    let Some(mut state) = state.filter(|state| !state.arrived) else {
+        return;
+    };
+    if state.outdated {
+        // The target has left. The next answer says whether the unit is still near enough.
+        return replan(world, entity);
+    }
+    state.arrived = true;
+    let (goal, order) = (state.goal_index, state.order.clone());
+    let next = order.as_ref().and_then(|order| order.goal_after(goal));
+    announce(
+        world,
+        Arrived {
+            entity,
+            partial,
+            goal_index: goal,
+            last: next.is_none(),
+        },
+    );
+    // An observer may have given another order.
+    if let Some(next) = next
+        && let Some(mut state) = world.get_mut::<RequestState>(entity)
+        && state.arrived
+    {
+        state.goal_index = next;
+        state.underway = true;
+        withdraw(world, entity);
+    }
+}
+
+/// Fails a request that has a path, for a reason that the search knows nothing of.
+pub(crate) fn fail(world: &mut World, entity: Entity, error: PathError) {
+    if world.get::<PathCursor>(entity).is_some() {
+        deliver(world, entity, None, Err(error), None);
+    }
+}
+
+/// Gives the entity its answer, for whose path a worker may have made the outline.
+pub(super) fn deliver(
+    world: &mut World,
+    entity: Entity,
+    question: Option<Arc<Question>>,
+    answer: Result<TilePath, PathError>,
+    outline: Option<Outline>,
+) {
+    let now = world.resource::<PathClock>().elapsed;
+    let version = world.resource::<MapsVersion>().get();
+    let Ok(mut unit) = world.get_entity_mut(entity) else {
+        return;
+    };
+    let is_news = !repeats(&unit, &answer);
+    let follows = unit.contains::<Footing>();
+    if let Some(mut steered) = unit.get_mut::<Steered>() {
+        steered.avoid.clear();
+    }
+    let Some(mut state) = unit.get_mut::<RequestState>() else {
+        return;
+    };
+    let Some(order) = state.order.clone() else {
+        return;
+    };
+    state.abandon_search();
+    state.ticket = None;
+    state.outdated = false;
+    state.answered_at = now;
+    let overtaken = state.answered_for != version;
+    state.home = question.as_ref().map(|asked| asked.home).or(state.home);
+    state.question = question;
+    state.underway |= follows && answer.is_ok();
+    state.arrived &= !is_news;
+    let goal = state.goal_index;
+    world.resource_mut::<Ledger>().hopefuls_stale |= overtaken;
+    if !is_news {
+        // An arrival that was put off because the target had moved stands after all.
+        let cursor = world.get::<PathCursor>(entity);
+        if let Some(cursor) = cursor.filter(|cursor| cursor.is_finished()) {
+            let partial = cursor.path().is_partial();
+            arrive(world, entity, partial);
+        }
+        return;
+    }
+    let result = PathResult(answer);
+    let mut ledger = world.resource_mut::<Ledger>();
+    ledger.unwatch(entity);
+    ledger.unfile(entity);
+    ledger.file(entity, &order, goal, &result);
+    if let Ok(path) = result.path() {
+        ledger.watch(entity, path, outline);
+    }
+    if follows && result.path().is_ok() {
+        world.resource_mut::<NewPaths>().0.push(entity);
+    }
+    publish(world, entity, result);
+}
+
+fn publish(world: &mut World, entity: Entity, result: PathResult) {
+    let outcome = result.0.clone();
+    let edition = |world: &World| world.get::<RequestState>(entity).map(|state| state.edition);
+    let answered = edition(world);
+    if outcome.is_err() {
+        world.entity_mut(entity).remove::<PathCursor>();
+    }
+    // The game's observers run inside each change, and may despawn the unit or change its order.
+    if edition(world) != answered {
+        return;
+    }
+    change_result(world, entity, |unit| match &outcome {
+        Ok(path) => unit.insert((result, PathCursor::new(path.clone()))),
+        Err(_) => unit.insert(result),
+    });
+    // One that retried or removed the result did so unheard, while the entity was in hand.
+    if world.get::<PathResult>(entity).is_none() {
+        world.resource_mut::<Ledger>().inbox.push(entity);
+    }
+    match outcome {
+        _ if edition(world) != answered => world.resource_mut::<Ledger>().inbox.push(entity),
+        Ok(_) => announce(world, PathFound { entity }),
+        Err(error) => announce(world, PathFailed { entity, error }),
+    }
+}
+
+/// Whether the answer only restates the result that the unit already has.
+fn repeats(unit: &EntityWorldMut, answer: &Result<TilePath, PathError>) -> bool {
+    match (answer, unit.get::<PathResult>(), unit.get::<PathCursor>()) {
+        (Err(new), Some(PathResult(Err(old))), _) => new == old || new.is_nan() && old.is_nan(),
+        (Ok(new), _, Some(cursor)) => {
+            let old = cursor.path();
+            let place = |step: tilepath::Step| step.place;
+            let same_from = |index| {
+                old.cost_after(index) == Some(new.cost())
+                    && (old.route().steps_from(index).map(place)).eq(new.route().steps().map(place))
+            };
+            (old.is_partial(), old.target()) == (new.is_partial(), new.target())
+                && old.end() == new.end()
+                && (cursor.reached()..=cursor.reached() + 1).any(same_from)
+        }
+        _ => false,
+    }
+}
