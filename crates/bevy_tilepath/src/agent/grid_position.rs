@@ -17,10 +17,12 @@ use crate::path::MapTile;
     serde(default),
     reflect(Serialize, Deserialize)
 )]
-pub(crate) struct Footing {
+#[type_name = "Footing"]
+pub(crate) struct GridPosition {
     /// `None` before the first path, and off the map.
     #[entities]
-    pub(crate) stride: Option<Stride>,
+    #[cfg_attr(feature = "serde", serde(rename = "stride"))]
+    pub(crate) segment: Option<Segment>,
     /// The profile of the last path.
     pub(crate) profile: Profile,
     /// The last tile for which `TileEntered` was due.
@@ -40,24 +42,24 @@ pub(crate) struct Footing {
 /// A straight move of at most one tile. At rest, both ends are equal.
 #[derive(Clone, Copy, Debug, PartialEq, MapEntities)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(crate) struct Stride {
+pub(crate) struct Segment {
     #[entities]
-    pub from: Stance,
+    pub from: TilePoint,
     #[entities]
-    pub to: Stance,
+    pub to: TilePoint,
 }
 
 /// A point on a map, in terms that stay true when the map moves.
 #[derive(Clone, Copy, Debug, PartialEq, MapEntities)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(crate) struct Stance {
+pub(crate) struct TilePoint {
     #[entities]
     pub at: MapTile,
     /// From the tile's centre, in lattice coordinates.
     pub offset: Vec2,
 }
 
-impl Stance {
+impl TilePoint {
     pub fn centered(at: MapTile) -> Self {
         Self {
             at,
@@ -70,22 +72,23 @@ impl Stance {
     }
 }
 
-impl Footing {
+impl GridPosition {
     pub fn is_animated(&self) -> bool {
         self.at_link.is_some() && self.held_at_link
     }
 
     /// The tile that the unit stands on or is entering.
     pub fn tile(&self) -> Option<MapTile> {
-        self.stride.map(|stride| stride.to.at)
+        self.segment.map(|segment| segment.to.at)
     }
 }
 
-/// Marks a unit in a crowd. If it has a [`Footing`] the crowd moves it, and it may leave its path.
+/// Marks a unit in a crowd. If it has a [`GridPosition`] the crowd moves it, and it may leave its path.
 #[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
 #[reflect(Component, Default)]
 #[type_path = "bevy_tilepath"]
-pub(crate) struct Steered {
+#[type_name = "Steered"]
+pub(crate) struct InCrowd {
     /// Tiles that its next plan avoids if it can.
     #[entities]
     pub avoid: Vec<MapTile>,

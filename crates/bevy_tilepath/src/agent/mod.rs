@@ -8,12 +8,12 @@ mod lookahead;
 use bevy::prelude::*;
 
 pub use self::cursor::PathCursor;
-pub(crate) use self::grid_position::{Footing, Stance, Steered, Stride};
+pub(crate) use self::grid_position::{GridPosition, InCrowd, Segment, TilePoint};
 pub(crate) use self::links::{is_jump, is_linked, jump};
 pub(crate) use self::lookahead::Lookahead;
 
 pub(crate) fn register(app: &mut App) {
-    app.register_type::<Footing>()
+    app.register_type::<GridPosition>()
         .register_type::<PathCursor>()
-        .register_type::<Steered>();
+        .register_type::<InCrowd>();
 }

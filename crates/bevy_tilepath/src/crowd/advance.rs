@@ -6,7 +6,7 @@ use tilepath::{Atlas, Crowd, MapId, Member, Place, Profile, Report, Stance, Walk
 
 use super::membership::Membership;
 use super::occupant::Occupant;
-use crate::agent::{Footing, PathCursor, is_linked};
+use crate::agent::{GridPosition, PathCursor, is_linked};
 use crate::follow::{PathFollower, Tick, length_between, slowed};
 use crate::map::{self, NavAtlas, NavMaps};
 use crate::path::{MapTile, RequestState};
@@ -24,7 +24,7 @@ pub(super) struct Unit {
     entity: Entity,
     occupant: &'static Occupant,
     membership: &'static mut Membership,
-    walking: Option<(&'static PathFollower, &'static mut Footing)>,
+    walking: Option<(&'static PathFollower, &'static mut GridPosition)>,
     cursor: Option<&'static mut PathCursor>,
     state: Option<&'static RequestState>,
 }
@@ -111,12 +111,12 @@ impl UnitItem<'_, '_> {
     /// Sets the unit on its new path.
     #[cold]
     fn take_up_path(&mut self, atlas: &Atlas) {
-        let (Some(cursor), Some((_, footing))) = (&mut self.cursor, &mut self.walking) else {
+        let (Some(cursor), Some((_, grid_position))) = (&mut self.cursor, &mut self.walking) else {
             return;
         };
         cursor.joined = true;
         let (path, membership) = (cursor.path(), &mut *self.membership);
-        membership.set_profile(path.profile(), Some(footing));
+        membership.set_profile(path.profile(), Some(grid_position));
         let start = path.start().place();
         // The unit may have walked on during the search, even through a link.
         let can_reach_start = |member: &Member| {

@@ -5,7 +5,7 @@ use tilepath::Report;
 
 use super::advance::Outcome;
 use super::blocked::Blocked;
-use crate::agent::{PathCursor, Steered};
+use crate::agent::{InCrowd, PathCursor};
 use crate::follow::PathFollower;
 use crate::map;
 use crate::path::{LinkReached, MapTile, Observed, TileEntered};
@@ -57,11 +57,11 @@ fn pass_on(world: &mut World, units: &[Entity], entity: Entity, report: Report) 
             arrive(world, entity, partial || !exactly)
         }
         (Report::Blocked { by, avoid, .. }, path) => {
-            if let Some(mut steered) = unit
-                .get_mut::<Steered>()
+            if let Some(mut in_crowd) = unit
+                .get_mut::<InCrowd>()
                 .filter(|_| path.is_some() && !avoid.is_empty())
             {
-                steered.avoid = avoid.into_iter().map(MapTile::of).collect();
+                in_crowd.avoid = avoid.into_iter().map(MapTile::of).collect();
                 replan(world, entity);
             }
             announce(

@@ -6,7 +6,7 @@ use bevy::ecs::entity::{ComponentCloneCtx, MapEntities, SourceComponent};
 use bevy::prelude::*;
 use tilepath::{Member, Profile};
 
-use crate::agent::{Footing, Stance, Stride};
+use crate::agent::{GridPosition, Segment, TilePoint};
 use crate::map::{self, mapped_id};
 use crate::path::MapTile;
 
@@ -52,28 +52,32 @@ impl Membership {
 
     /// Tells the requests where the unit's next plan starts, and returns whether that was news.
     #[inline]
-    pub(super) fn update_footing(&self, footing: &mut Mut<Footing>) -> bool {
-        let stride = self.member.as_ref().map(|member| {
+    pub(super) fn update_grid_position(&self, grid_position: &mut Mut<GridPosition>) -> bool {
+        let segment = self.member.as_ref().map(|member| {
             let (at, to) = (member.place(), member.destination());
             let from = member.step().filter(|_| at == to).map_or(at, |step| step.0);
-            let [from, to] = [from, to].map(|place| Stance::centered(MapTile::of(place)));
-            Stride { from, to }
+            let [from, to] = [from, to].map(|place| TilePoint::centered(MapTile::of(place)));
+            Segment { from, to }
         });
-        let is_news = footing.stride != stride;
+        let is_news = grid_position.segment != segment;
         if is_news {
-            footing.stride = stride;
+            grid_position.segment = segment;
         }
         is_news
     }
 
     /// Changes how the unit moves. One that changes size has to find room again.
-    pub(super) fn set_profile(&mut self, profile: &Profile, footing: Option<&mut Mut<Footing>>) {
+    pub(super) fn set_profile(
+        &mut self,
+        profile: &Profile,
+        grid_position: Option<&mut Mut<GridPosition>>,
+    ) {
         if self.profile.size() != profile.size() {
             self.member = None;
         }
         self.profile.clone_from(profile);
-        if let Some(footing) = footing {
-            footing.profile.clone_from(profile);
+        if let Some(grid_position) = grid_position {
+            grid_position.profile.clone_from(profile);
         }
     }
 }

@@ -17,7 +17,7 @@ use bevy::prelude::*;
 pub use self::blocked::Blocked;
 pub(crate) use self::membership::Membership;
 pub use self::occupant::Occupant;
-use crate::agent::Steered;
+use crate::agent::InCrowd;
 use crate::budget::{Stage, TilePathSystems};
 use crate::compat::{OnAdd, OnRemove};
 use crate::follow::{Steadying, Walking};
@@ -62,7 +62,7 @@ fn leave(event: OnRemove<Occupant>, mut commands: Commands) {
     if let Ok(mut unit) = commands.get_entity(event.entity) {
         let stays_out = |mut unit: EntityWorldMut| {
             if !unit.contains::<Occupant>() {
-                unit.remove::<(Membership, Steered)>();
+                unit.remove::<(Membership, InCrowd)>();
             }
         };
         unit.queue_silenced(stays_out);

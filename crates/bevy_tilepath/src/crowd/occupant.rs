@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use tilepath::{Profile, Walker};
 
 use super::membership::Membership;
-use crate::agent::Steered;
+use crate::agent::InCrowd;
 
 /// Makes a unit take up room. Occupants never share a tile, swap through each other or cross
 /// diagonals: they queue, give way and spread round a shared goal.
@@ -17,7 +17,7 @@ use crate::agent::Steered;
 ///
 /// It holds only settings, so inserting another in mid-walk loses nothing.
 #[derive(Component, Clone, Debug, PartialEq, Reflect)]
-#[require(Membership, Steered, Transform)]
+#[require(Membership, InCrowd, Transform)]
 #[reflect(opaque, Component, Clone, Debug, Default, PartialEq)]
 #[type_path = "bevy_tilepath"]
 #[cfg_attr(

@@ -7,7 +7,7 @@ use tilepath::{MapId, Member, Profile};
 
 use super::membership::Membership;
 use super::occupant::Occupant;
-use crate::agent::{Footing, PathCursor};
+use crate::agent::{GridPosition, PathCursor};
 use crate::budget::Allowance;
 use crate::follow::Motion;
 use crate::map::{self, NavAtlas, NavMaps, WorldTransforms, prepare_view};
@@ -21,8 +21,8 @@ pub(super) struct Unit {
     occupant: Ref<'static, Occupant>,
     membership: &'static mut Membership,
     transform: &'static Transform,
-    /// Only the units that the crowd moves have a footing.
-    walking: Option<(&'static mut Footing, &'static mut Motion)>,
+    /// Only the units that the crowd moves have a grid position.
+    walking: Option<(&'static mut GridPosition, &'static mut Motion)>,
     request: Option<&'static PathRequest>,
     cursor: Option<&'static PathCursor>,
     has_result: Has<PathResult>,
@@ -92,9 +92,12 @@ impl UnitItem<'_, '_> {
         !maps_changed
             && self.request.is_some()
             && self.membership.member.is_some()
-            && self.walking.as_ref().is_some_and(|(footing, motion)| {
-                footing.stride.is_some() && !motion.is_displaced(self.transform)
-            })
+            && self
+                .walking
+                .as_ref()
+                .is_some_and(|(grid_position, motion)| {
+                    grid_position.segment.is_some() && !motion.is_displaced(self.transform)
+                })
     }
 
     /// Puts the unit under its `Transform` if need be, and returns whether that spoils its result.
@@ -103,11 +106,12 @@ impl UnitItem<'_, '_> {
         let known = known.map(|member| MapTile::of(member.position().unwrap_or(member.place())));
         self.choose_profile();
         let is_new = self.membership.member.is_none()
-            || (self.walking.as_ref()).is_some_and(|(footing, _)| footing.stride.is_none());
+            || (self.walking.as_ref())
+                .is_some_and(|(grid_position, _)| grid_position.segment.is_none());
         let is_adrift = maps_changed && known.is_some_and(|tile| ground.has_lost(tile));
         // At a link the game may play any animation.
-        let is_moved = self.walking.as_ref().is_none_or(|(footing, motion)| {
-            motion.is_displaced(self.transform) && footing.at_link.is_none()
+        let is_moved = self.walking.as_ref().is_none_or(|(grid_position, motion)| {
+            motion.is_displaced(self.transform) && grid_position.at_link.is_none()
         });
         if !is_new && !is_adrift && !is_moved {
             return false;
@@ -119,7 +123,7 @@ impl UnitItem<'_, '_> {
         let tile = self.tile_under(ground, known.map(|tile| tile.map));
         let membership = &mut *self.membership;
         let member = membership.member.as_ref();
-        let Some((footing, motion)) = &mut self.walking else {
+        let Some((grid_position, motion)) = &mut self.walking else {
             let standing = member.filter(|member| member.step().is_none());
             if standing.and_then(Member::position) != tile.map(MapTile::place) || tile.is_none() {
                 membership.member = tile.map(|tile| Member::new(tile.place()));
@@ -131,15 +135,15 @@ impl UnitItem<'_, '_> {
             let ends = [Some(member.place()), member.step().map(|step| step.0)];
             tile.is_some_and(|tile| ends.contains(&Some(tile.place())))
         };
-        // A footing from before it joined the crowd would still get it paths that it cannot walk.
-        let is_still_nowhere = (known, tile, footing.stride) == (None, None, None);
+        // A grid position from before it joined the crowd would still get it paths that it cannot walk.
+        let is_still_nowhere = (known, tile, grid_position.segment) == (None, None, None);
         if (!is_new && member.is_some_and(is_on_its_step)) || is_still_nowhere {
             return false;
         }
         membership.member = tile.map(|tile| Member::new(tile.place()));
-        membership.update_footing(footing);
-        footing.profile.clone_from(&membership.profile);
-        footing.at_link = None;
+        membership.update_grid_position(grid_position);
+        grid_position.profile.clone_from(&membership.profile);
+        grid_position.at_link = None;
         let has_arrived = self
             .cursor
             .is_some_and(|cursor| cursor.is_finished() && Some(cursor.path().end()) == tile);
@@ -166,8 +170,11 @@ impl UnitItem<'_, '_> {
         };
         let size = wanted.size();
         if (1..=Profile::MAX_SIZE).contains(&size) {
-            let footing = self.walking.as_mut().map(|(footing, _)| footing);
-            self.membership.set_profile(wanted, footing);
+            let grid_position = self
+                .walking
+                .as_mut()
+                .map(|(grid_position, _)| grid_position);
+            self.membership.set_profile(wanted, grid_position);
         } else if Some(wanted) == own && self.occupant.is_changed() {
             let error = PathError::BadProfile { size };
             warn!(
@@ -188,7 +195,7 @@ impl UnitItem<'_, '_> {
         let walked_on = self
             .walking
             .as_ref()
-            .and_then(|(footing, _)| footing.tile());
+            .and_then(|(grid_position, _)| grid_position.tile());
         let on_path = self.cursor.and_then(PathCursor::last_waypoint);
         let on_path = on_path
             .filter(|_| self.walking.is_none())
@@ -209,9 +216,11 @@ impl UnitItem<'_, '_> {
     /// Turns back from a step that has been blocked, so that the next plan starts on the right tile.
     fn heed_edits(&mut self, atlas: &NavAtlas) {
         let membership = &mut *self.membership;
-        if let (Some(member), Some((footing, _))) = (&mut membership.member, &mut self.walking) {
+        if let (Some(member), Some((grid_position, _))) =
+            (&mut membership.member, &mut self.walking)
+        {
             member.heed_edits(atlas, &membership.profile);
-            membership.update_footing(footing);
+            membership.update_grid_position(grid_position);
         }
     }
 }

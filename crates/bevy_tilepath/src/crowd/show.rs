@@ -6,7 +6,7 @@ use tilepath::{Member, Place};
 
 use super::advance::Outcome;
 use super::membership::Membership;
-use crate::agent::{Footing, PathCursor, is_jump};
+use crate::agent::{GridPosition, PathCursor, is_jump};
 use crate::follow::{Motion, ParentSpaces, PathFollower};
 use crate::map::{self, MapGeometry, NavAtlas, NavMaps};
 
@@ -15,7 +15,7 @@ use crate::map::{self, MapGeometry, NavAtlas, NavMaps};
 pub(super) struct Unit {
     membership: &'static Membership,
     follower: &'static PathFollower,
-    footing: &'static mut Footing,
+    grid_position: &'static mut GridPosition,
     motion: &'static mut Motion,
     transform: &'static mut Transform,
     child_of: Option<&'static ChildOf>,
@@ -47,7 +47,7 @@ pub(super) fn show(
                 unit.halt();
                 return;
             };
-            let was_placed = unit.footing.stride.is_some();
+            let was_placed = unit.grid_position.segment.is_some();
             let jump = member
                 .link()
                 .map(map::link_entity)
@@ -55,7 +55,7 @@ pub(super) fn show(
             // The game has moved it: at a link as it likes, and otherwise too late for this tick.
             let is_left_alone = was_placed
                 && unit.motion.is_displaced(&unit.transform)
-                && (unit.footing.at_link.is_none() || unit.footing.at_link == jump);
+                && (unit.grid_position.at_link.is_none() || unit.grid_position.at_link == jump);
             let is_new_step = unit.note_progress(member, jump);
             if is_left_alone {
                 return;
@@ -110,10 +110,12 @@ impl UnitItem<'_, '_> {
     /// Returns whether the unit has begun or ended a step.
     #[inline(always)]
     fn note_progress(&mut self, member: &Member, jump: Option<Entity>) -> bool {
-        if self.footing.at_link != jump {
-            self.footing.at_link = jump;
+        if self.grid_position.at_link != jump {
+            self.grid_position.at_link = jump;
         }
-        let is_news = self.membership.update_footing(&mut self.footing);
+        let is_news = self
+            .membership
+            .update_grid_position(&mut self.grid_position);
         // The cursor is finished only by arriving, which the crowd may put off at the last tile.
         if is_news && let Some(cursor) = self.cursor.as_mut().filter(|cursor| !cursor.is_finished())
         {

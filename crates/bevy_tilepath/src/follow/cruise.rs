@@ -1,4 +1,4 @@
-//! The two things that nearly every follower does in a frame: go on along its stride, or pass
+//! The two things that nearly every follower does in a frame: go on along its segment, or pass
 //! straight into the next. Both give exactly what the general case in `stepping` would.
 
 use core::hint::black_box;
@@ -11,11 +11,11 @@ use super::line::Line;
 use super::motion::Motion;
 use super::pace::Tick;
 use super::parents::ParentSpaces;
-use crate::agent::{Footing, PathCursor, Stance, Steered, Stride};
+use crate::agent::{GridPosition, InCrowd, PathCursor, Segment, TilePoint};
 use crate::map::{MapGeometry, NavMaps};
 use crate::path::MapTile;
 
-/// The followers that pass into their next stride together.
+/// The followers that pass into their next segment together.
 const CROSSING_BATCH: usize = 32;
 
 #[derive(QueryData)]
@@ -26,11 +26,11 @@ pub(super) struct Cruiser {
     motion: &'static mut Motion,
     transform: &'static mut Transform,
     child_of: Option<&'static ChildOf>,
-    footing: &'static mut Footing,
+    grid_position: &'static mut GridPosition,
     cursor: Option<&'static mut PathCursor>,
 }
 
-/// What became of a follower that did not simply go on along its stride.
+/// What became of a follower that did not simply go on along its segment.
 pub(super) enum Cruise {
     /// It has completed a step onto this tile, and is on the next.
     Entered(MapTile),
@@ -40,7 +40,7 @@ pub(super) enum Cruise {
 
 /// Moves the followers that it can.
 pub(super) fn cruise(
-    mut units: Query<Cruiser, Without<Steered>>,
+    mut units: Query<Cruiser, Without<InCrowd>>,
     tick: Tick,
     maps: &NavMaps,
     parents: &ParentSpaces,
@@ -81,17 +81,19 @@ fn cross_all(
 ) {
     // Reading them all in a short loop first lets their cache misses overlap.
     for (unit, _) in &*crossing {
-        let footing = &unit.footing;
-        let stride = footing.stride.map(|it| (it.from.offset, it.to.offset));
-        let ahead = footing.ahead.after(0, default());
+        let grid_position = &unit.grid_position;
+        let segment = grid_position
+            .segment
+            .map(|it| (it.from.offset, it.to.offset));
+        let ahead = grid_position.ahead.after(0, default());
         let cursor = unit.cursor.as_ref().map(|it| (it.next_index(), it.joined));
         black_box((
-            stride,
+            segment,
             ahead,
             cursor,
-            footing.entered,
-            footing.profile.size(),
-            footing.buried,
+            grid_position.entered,
+            grid_position.profile.size(),
+            grid_position.buried,
         ));
     }
     let mut charts = Charts { maps, last: None };
@@ -121,7 +123,7 @@ impl<'a> Charts<'a, '_, '_> {
 }
 
 impl CruiserItem<'_, '_> {
-    /// Puts the unit `done` into its stride.
+    /// Puts the unit `done` into its segment.
     #[inline(always)]
     fn show(&mut self, done: u64, pace: f32, parents: &ParentSpaces) {
         // Working on a copy keeps the numbers in registers until all are known.
@@ -137,33 +139,37 @@ impl CruiserItem<'_, '_> {
         motion.put(transform, translation);
     }
 
-    /// Ends the stride and begins the next, if that is a plain step and `travel` does not
+    /// Ends the segment and begins the next, if that is a plain step and `travel` does not
     /// complete it. Returns the tile that was reached.
     fn cross(&mut self, travel: u64, charts: &mut Charts) -> Option<MapTile> {
-        let (footing, cursor) = (&mut *self.footing, &mut **self.cursor.as_mut()?);
-        let (from, index) = (footing.stride?.to, cursor.next_index()?);
-        let is_plain = !footing.buried && !self.follower.is_slowed_by_terrain();
+        let (grid_position, cursor) = (&mut *self.grid_position, &mut **self.cursor.as_mut()?);
+        let (from, index) = (grid_position.segment?.to, cursor.next_index()?);
+        let is_plain = !grid_position.buried && !self.follower.is_slowed_by_terrain();
         if !(is_plain && cursor.joined && !cursor.unverified) {
             return None;
         }
-        let tile = footing.ahead.after(index, from.at.tile)?;
-        let stride = Stride {
+        let tile = grid_position.ahead.after(index, from.at.tile)?;
+        let segment = Segment {
             from,
-            to: Stance::centered(MapTile { tile, ..from.at }),
+            to: TilePoint::centered(MapTile { tile, ..from.at }),
         };
-        let line = Line::on(charts.ready(from.at.map)?, stride, footing.profile.size());
+        let line = Line::on(
+            charts.ready(from.at.map)?,
+            segment,
+            grid_position.profile.size(),
+        );
         if travel >= line.length {
             return None;
         }
-        (footing.stride, footing.entered) = (Some(stride), Some(from.at));
-        footing.ahead.pop();
+        (grid_position.segment, grid_position.entered) = (Some(segment), Some(from.at));
+        grid_position.ahead.pop();
         cursor.aim_at(index + 1);
         self.motion.lay(&line);
         self.motion.begin(&line, line.length);
         Some(from.at)
     }
 
-    /// Whether a unit that is not moving in mid-stride already shows that.
+    /// Whether a unit that is not moving in mid-step already shows that.
     #[inline(always)]
     fn is_halted(&self, pace: f32) -> bool {
         self.motion.speed == pace * self.motion.scale
@@ -180,7 +186,7 @@ impl CruiserItem<'_, '_> {
                 .cursor
                 .as_ref()
                 .is_none_or(|cursor| cursor.is_finished() && cursor.joined)
-            && !self.footing.buried
-            && self.footing.at_link.is_none()
+            && !self.grid_position.buried
+            && self.grid_position.at_link.is_none()
     }
 }

@@ -1,16 +1,16 @@
-//! Between a follower's stance on a map and world space.
+//! Between a follower's point on a map and world space.
 
 use bevy::prelude::*;
 
 use super::pace::{lattice, length_of};
-use crate::agent::{Stance, Stride};
+use crate::agent::{Segment, TilePoint};
 use crate::map::{MapGeometry, NavMaps};
 use crate::path::MapTile;
 
 /// An offset smaller than this, in tiles, is rounding.
 const CENTERED: f32 = 1e-3;
 
-/// A stride in world space.
+/// A segment in world space.
 pub(super) struct Line {
     pub start: Vec2,
     pub end: Vec2,
@@ -22,9 +22,9 @@ pub(super) struct Line {
 }
 
 impl Line {
-    /// A stride within one map. All but its ends is the same wherever on the map it is.
+    /// A segment within one map. All but its ends is the same wherever on the map it is.
     #[inline]
-    pub fn on(map: &MapGeometry, Stride { from, to }: Stride, size: u8) -> Self {
+    pub fn on(map: &MapGeometry, Segment { from, to }: Segment, size: u8) -> Self {
         let span = map
             .lattice_to_world()
             .transform_vector2(across(from, to, map));
@@ -36,10 +36,10 @@ impl Line {
         )
     }
 
-    pub fn of(maps: &NavMaps, stride @ Stride { from, to }: Stride, size: u8) -> Option<Self> {
+    pub fn of(maps: &NavMaps, segment @ Segment { from, to }: Segment, size: u8) -> Option<Self> {
         let map = maps.geometry(to.at.map)?;
         if from.at.map == to.at.map {
-            return Some(Self::on(map, stride, size));
+            return Some(Self::on(map, segment, size));
         }
         let start = position_of(from, maps.geometry(from.at.map)?, size);
         let end = position_of(to, map, size);
@@ -60,21 +60,21 @@ impl Line {
 }
 
 #[inline]
-fn position_of(stance: Stance, geometry: &MapGeometry, size: u8) -> Vec2 {
-    geometry.footprint_center(stance.at.tile, size)
-        + geometry.lattice_to_world().transform_vector2(stance.offset)
+fn position_of(point: TilePoint, geometry: &MapGeometry, size: u8) -> Vec2 {
+    geometry.footprint_center(point.at.tile, size)
+        + geometry.lattice_to_world().transform_vector2(point.offset)
 }
 
-pub(super) fn stance_at(
+pub(super) fn point_at(
     position: Vec2,
     map: Entity,
     geometry: &MapGeometry,
     size: u8,
-) -> Option<Stance> {
+) -> Option<TilePoint> {
     let tile = geometry.footprint_at(position, size)?;
     let to_lattice = geometry.lattice_to_world().matrix2.inverse();
     let offset = to_lattice * (position - geometry.footprint_center(tile, size));
-    Some(Stance {
+    Some(TilePoint {
         at: MapTile::new(map, tile),
         offset: Some(offset)
             .filter(|offset| offset.length() >= CENTERED)
@@ -82,29 +82,29 @@ pub(super) fn stance_at(
     })
 }
 
-/// From one stance to another on the same map, in lattice coordinates.
+/// From one point to another on the same map, in lattice coordinates.
 #[inline]
-fn across(from: Stance, to: Stance, geometry: &MapGeometry) -> Vec2 {
+fn across(from: TilePoint, to: TilePoint, geometry: &MapGeometry) -> Vec2 {
     lattice(geometry, to.at.tile) - lattice(geometry, from.at.tile) + (to.offset - from.offset)
 }
 
-/// The end of the next stride on the straight line to a waypoint, which is cut into equal
-/// strides of at most one tile.
-pub(super) fn stride_toward(
-    from: Stance,
+/// The end of the next segment on the straight line to a waypoint, which is cut into equal
+/// segments of at most one tile.
+pub(super) fn segment_toward(
+    from: TilePoint,
     waypoint: MapTile,
     geometry: &MapGeometry,
     size: u8,
-) -> Option<Stance> {
-    let end = Stance::centered(waypoint);
+) -> Option<TilePoint> {
+    let end = TilePoint::centered(waypoint);
     let line = across(from, end, geometry);
-    let strides = (line.abs().max_element() - CENTERED).ceil();
-    if strides <= 1.0 {
+    let segments = (line.abs().max_element() - CENTERED).ceil();
+    if segments <= 1.0 {
         return Some(end);
     }
-    let stride = geometry
+    let segment = geometry
         .lattice_to_world()
-        .transform_vector2(line / strides);
-    let position = position_of(from, geometry, size) + stride;
-    stance_at(position, waypoint.map, geometry, size)
+        .transform_vector2(line / segments);
+    let position = position_of(from, geometry, size) + segment;
+    point_at(position, waypoint.map, geometry, size)
 }

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use crate::agent::{Footing, PathCursor, jump};
+use crate::agent::{GridPosition, PathCursor, jump};
 use crate::locate::Locator;
 use crate::map::{MapGeometry, NavAtlas};
 use crate::path::{
@@ -14,7 +14,7 @@ use crate::plan::{announce, arrive, invalidate, replan};
 /// How far, in tiles, a unit may be from the line of its step while it is on another tile.
 const LEEWAY: f32 = 0.5;
 
-type MovedByGame = Without<Footing>;
+type MovedByGame = Without<GridPosition>;
 
 /// Plans again for the units that have left their path, or the tile on which they failed.
 pub(super) fn notice_strays(
@@ -23,7 +23,7 @@ pub(super) fn notice_strays(
             Entity,
             &RequestState,
             Option<&mut PathCursor>,
-            Option<&Footing>,
+            Option<&GridPosition>,
         ),
         // A unit may also have been moved while its search was under way.
         (
@@ -38,15 +38,17 @@ pub(super) fn notice_strays(
 ) {
     let strays = units
         .iter_mut()
-        .filter_map(|(entity, state, cursor, footing)| {
+        .filter_map(|(entity, state, cursor, grid_position)| {
             // A follower notices such moves itself, but only once it has stood on a map.
-            if footing.is_some_and(|footing| footing.stride.is_some() || state.question.is_none()) {
+            if grid_position.is_some_and(|grid_position| {
+                grid_position.segment.is_some() || state.resolved.is_none()
+            }) {
                 return None;
             }
             let order = state.order.as_ref().filter(|order| order.start.is_none())?;
             let (position, size) = (locator.position(entity).ok()?, order.profile.size());
             let has_path = cursor.is_some();
-            let has_strayed = match (cursor, &state.question) {
+            let has_strayed = match (cursor, &state.resolved) {
                 (Some(mut cursor), _) => !keeps_to_path(&mut cursor, position, &locator),
                 (None, Some(asked)) => {
                     locator.tile_on(asked.start.map, position, size) != Ok(asked.start)

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 
 use super::follower::PathFollower;
 use super::motion::Motion;
-use crate::agent::{Footing, PathCursor, Steered};
+use crate::agent::{GridPosition, InCrowd, PathCursor};
 use crate::map::{NavMaps, WorldTransforms};
 
 /// How far, in tiles, a parent must have carried a unit for that to be more than rounding.
@@ -53,22 +53,22 @@ pub(super) fn notice_carried(
     mut units: Query<
         (
             &ChildOf,
-            &Footing,
+            &GridPosition,
             Option<&PathCursor>,
             &mut Motion,
             &mut Transform,
         ),
-        Without<Steered>,
+        Without<InCrowd>,
     >,
     spaces: Res<ParentSpaces>,
     maps: NavMaps,
 ) {
-    for (child_of, footing, cursor, mut motion, mut transform) in &mut units {
+    for (child_of, grid_position, cursor, mut motion, mut transform) in &mut units {
         let to_parent = spaces.of(Some(child_of));
         if motion.length == 0
             && cursor.is_none_or(PathCursor::is_finished)
             && motion.translation(to_parent) != transform.translation.truncate()
-            && let Some(map) = footing.tile().and_then(|at| maps.ready(at.map).ok())
+            && let Some(map) = grid_position.tile().and_then(|at| maps.ready(at.map).ok())
             && to_world(&transform, to_parent).distance(motion.to) > CARRIED * map.step_length()
         {
             motion.shown = None;

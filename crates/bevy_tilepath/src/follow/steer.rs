@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::follower::PathFollower;
 use super::motion::Motion;
 use super::parents::{ParentSpaces, to_world};
-use crate::agent::{Footing, PathCursor, jump};
+use crate::agent::{GridPosition, PathCursor, jump};
 use crate::map::{NavAtlas, NavMaps};
 use crate::path::PathStep;
 
@@ -21,7 +21,7 @@ pub(super) fn steer(
             Option<&ChildOf>,
             Option<&mut PathCursor>,
         ),
-        Without<Footing>,
+        Without<GridPosition>,
     >,
     maps: NavMaps,
     atlas: Res<NavAtlas>,

@@ -1,12 +1,12 @@
-//! What a follower does between two strides.
+//! What a follower does between two segments.
 
 use bevy::prelude::*;
 use tilepath::{Corners, Goal, Path, PathError, Progress, Request, Work};
 
-use super::line::stride_toward;
+use super::line::segment_toward;
 use super::pace::slowed;
 use super::walker::{Ground, WalkerItem};
-use crate::agent::{Stance, Stride, jump};
+use crate::agent::{Segment, TilePoint, jump};
 use crate::map::prepare_view;
 use crate::path::{LinkReached, MapTile, PathStep, TileEntered};
 use crate::plan::{arrive, replan};
@@ -14,7 +14,7 @@ use crate::plan::{arrive, replan};
 /// The most that a unit without a path searches for the way out of a wall.
 const ESCAPE_WORK: Work = Work(20_000);
 
-/// What came of looking for the next stride.
+/// What came of looking for the next segment.
 enum Next {
     /// The unit is striding, or has moved on without using any travel.
     Go,
@@ -28,31 +28,32 @@ impl WalkerItem<'_, '_> {
             return;
         };
         cursor.joined = true;
-        self.footing.ahead = default();
+        self.grid_position.ahead = default();
         let (path, reached) = (cursor.path().clone(), cursor.reached());
         let Some(first) = cursor.last_waypoint() else {
             return;
         };
-        let resized = self.footing.profile.size() != path.profile().size();
-        self.footing.profile = path.profile().clone();
+        let resized = self.grid_position.profile.size() != path.profile().size();
+        self.grid_position.profile = path.profile().clone();
         let mut index = self.index_on_path().filter(|_| !resized);
         if path.has_named_start() && reached == 0 && index != Some(0) {
-            self.stand_at(Stance::centered(first.map_tile()), ground);
-            self.footing.entered = self.footing.tile();
+            self.stand_at(TilePoint::centered(first.map_tile()), ground);
+            self.grid_position.entered = self.grid_position.tile();
             self.show(ground);
             index = Some(0);
         } else if index.is_none()
-            && (resized || self.footing.tile().map(|at| at.map) != Some(first.map))
+            && (resized || self.grid_position.tile().map(|at| at.map) != Some(first.map))
         {
             self.stand_where_shown(Some(first.map), ground);
-            self.footing.entered = self.footing.tile();
+            self.grid_position.entered = self.grid_position.tile();
             index = self.index_on_path();
         }
-        let (Some(mut index), Some(stride)) = (index, self.footing.stride) else {
+        let (Some(mut index), Some(segment)) = (index, self.grid_position.segment) else {
             return self.lose_path(ground);
         };
         let leads_back = |step: PathStep| {
-            Stance::centered(step.map_tile()) == stride.from && jump(&ground.atlas, &step).is_none()
+            TilePoint::centered(step.map_tile()) == segment.from
+                && jump(&ground.atlas, &step).is_none()
         };
         if self.motion.length > 0
             && !path.route().is_smoothed()
@@ -67,13 +68,13 @@ impl WalkerItem<'_, '_> {
     }
 
     fn index_on_path(&self) -> Option<usize> {
-        let here = self.footing.tile()?;
+        let here = self.grid_position.tile()?;
         self.cursor
             .as_ref()?
             .find_ahead(|step| step.map_tile() == here)
     }
 
-    /// Spends `travel` on strides, and returns what is left if the unit has to stop.
+    /// Spends `travel` on segments, and returns what is left if the unit has to stop.
     pub fn advance(&mut self, mut travel: u64, ground: &mut Ground) -> u64 {
         loop {
             let motion = &mut *self.motion;
@@ -84,9 +85,9 @@ impl WalkerItem<'_, '_> {
                     return 0;
                 }
                 travel -= rest;
-                self.end_stride(ground);
+                self.end_segment(ground);
             }
-            if let Next::Stop = self.begin_stride(travel > 0, ground) {
+            if let Next::Stop = self.begin_segment(travel > 0, ground) {
                 return travel;
             }
         }
@@ -101,23 +102,23 @@ impl WalkerItem<'_, '_> {
         }
     }
 
-    fn end_stride(&mut self, ground: &mut Ground) {
+    fn end_segment(&mut self, ground: &mut Ground) {
         self.motion.stop();
         self.motion.from = self.motion.to;
-        let footing = &mut *self.footing;
-        let Some(stride) = &mut footing.stride else {
+        let grid_position = &mut *self.grid_position;
+        let Some(segment) = &mut grid_position.segment else {
             return;
         };
-        stride.from = stride.to;
-        let tile = stride.to.at;
-        if footing.entered.replace(tile) != Some(tile) && ground.observed.tile_entered {
+        segment.from = segment.to;
+        let tile = segment.to.at;
+        if grid_position.entered.replace(tile) != Some(tile) && ground.observed.tile_entered {
             ground.commands.trigger(TileEntered::new(self.entity, tile));
         }
     }
 
-    /// With no travel left a unit may still arrive, but commits itself to no further stride.
-    fn begin_stride(&mut self, can_move: bool, ground: &mut Ground) -> Next {
-        let Some(Stride { to: here, .. }) = self.footing.stride else {
+    /// With no travel left a unit may still arrive, but commits itself to no further segment.
+    fn begin_segment(&mut self, can_move: bool, ground: &mut Ground) -> Next {
+        let Some(Segment { to: here, .. }) = self.grid_position.segment else {
             return Next::Stop;
         };
         let next = self
@@ -126,8 +127,8 @@ impl WalkerItem<'_, '_> {
             .and_then(|cursor| cursor.next_waypoint());
         let is_held = self.cursor.as_ref().is_some_and(|cursor| cursor.unverified);
         let Some(next) = next.filter(|_| !is_held) else {
-            if can_move && self.footing.at_link.is_some() {
-                self.footing.at_link = None;
+            if can_move && self.grid_position.at_link.is_some() {
+                self.grid_position.at_link = None;
             }
             return self.leave_wall(here, can_move, ground);
         };
@@ -138,18 +139,18 @@ impl WalkerItem<'_, '_> {
         if !can_move {
             return Next::Stop;
         }
-        let waited_at = self.footing.at_link.take();
+        let waited_at = self.grid_position.at_link.take();
         if let Some(link) = jump(&ground.atlas, &next).filter(|_| !is_on_it) {
             return self.take_link(link, waited_at, here.at, next.map_tile(), ground);
         }
-        let mut end = Some(Stance::centered(next.map_tile()));
+        let mut end = Some(TilePoint::centered(next.map_tile()));
         if self.is_on_smoothed_path() && next.link.is_none() {
-            let size = self.footing.profile.size();
+            let size = self.grid_position.profile.size();
             let map = ground.maps.geometry(next.map);
-            end = map.and_then(|map| stride_toward(here, next.map_tile(), map, size));
+            end = map.and_then(|map| segment_toward(here, next.map_tile(), map, size));
         }
         match end {
-            Some(end) => self.stride(here, end, ground),
+            Some(end) => self.segment(here, end, ground),
             None => {
                 self.lose_path(ground);
                 Next::Stop
@@ -179,7 +180,7 @@ impl WalkerItem<'_, '_> {
             .as_ref()
             .and_then(|cursor| cursor.remaining().nth(1));
         following.is_some_and(|step| jump(&ground.atlas, &step).is_none())
-            && self.footing.profile.corners() == Corners::Never
+            && self.grid_position.profile.corners() == Corners::Never
             && !self.is_on_smoothed_path()
     }
 
@@ -193,15 +194,15 @@ impl WalkerItem<'_, '_> {
         ground: &mut Ground,
     ) -> Next {
         if waited_at == Some(link) {
-            self.stand_at(Stance::centered(to), ground);
-            self.end_stride(ground);
+            self.stand_at(TilePoint::centered(to), ground);
+            self.end_segment(ground);
             return Next::Go;
         }
-        self.footing.at_link = Some(link);
+        self.grid_position.at_link = Some(link);
         if self.follower.waits_at_links() {
             self.follower.pause();
         }
-        self.footing.held_at_link = self.follower.is_paused();
+        self.grid_position.held_at_link = self.follower.is_paused();
         ground.commands.trigger(LinkReached {
             entity: self.entity,
             link,
@@ -211,22 +212,22 @@ impl WalkerItem<'_, '_> {
         Next::Stop
     }
 
-    fn stride(&mut self, from: Stance, to: Stance, ground: &Ground) -> Next {
+    fn segment(&mut self, from: TilePoint, to: TilePoint, ground: &Ground) -> Next {
         if ground.maps.ready(to.at.map).is_err() {
             return Next::Stop;
         }
-        self.footing.stride = Some(Stride { from, to });
-        let Some(line) = self.place_stride(ground) else {
-            self.footing.stride = Some(Stride { from, to: from });
+        self.grid_position.segment = Some(Segment { from, to });
+        let Some(line) = self.place_segment(ground) else {
+            self.grid_position.segment = Some(Segment { from, to: from });
             return Next::Stop;
         };
-        if self.footing.buried {
-            self.footing.buried = !self.fits(to, ground);
+        if self.grid_position.buried {
+            self.grid_position.buried = !self.fits(to, ground);
         }
         let mut length = line.length;
         if self.follower.is_slowed_by_terrain() {
             let place = to.at.place();
-            let view = ground.atlas.view(place.map, &self.footing.profile);
+            let view = ground.atlas.view(place.map, &self.grid_position.profile);
             let weight = view.and_then(|view| view.weight(place.cell));
             length = weight.map_or(length, |weight| slowed(length, weight));
         }
@@ -235,9 +236,9 @@ impl WalkerItem<'_, '_> {
     }
 
     /// Walks a unit that has no path, and none on its way, towards the nearest open tile.
-    fn leave_wall(&mut self, here: Stance, can_move: bool, ground: &mut Ground) -> Next {
+    fn leave_wall(&mut self, here: TilePoint, can_move: bool, ground: &mut Ground) -> Next {
         let is_pending = self.state.is_some_and(|state| state.waiting().is_some());
-        if !self.footing.buried || !can_move || is_pending || self.cursor.is_some() {
+        if !self.grid_position.buried || !can_move || is_pending || self.cursor.is_some() {
             return Next::Stop;
         }
         let escapes =
@@ -247,11 +248,11 @@ impl WalkerItem<'_, '_> {
             way_out => way_out.flatten(),
         };
         let Some(step) = way_out.and_then(|path| path.ok()?.step(1)) else {
-            self.footing.buried = false;
+            self.grid_position.buried = false;
             return Next::Stop;
         };
-        let next = self.stride(here, Stance::centered(MapTile::of(step.place)), ground);
-        if !self.footing.buried {
+        let next = self.segment(here, TilePoint::centered(MapTile::of(step.place)), ground);
+        if !self.grid_position.buried {
             // What failed from inside the wall may succeed from there.
             let entity = self.entity;
             ground
@@ -262,14 +263,14 @@ impl WalkerItem<'_, '_> {
     }
 
     /// `None` if the unit has to wait for its turn, or for its view.
-    fn way_out(&self, here: Stance, ground: &mut Ground) -> Option<Result<Path, PathError>> {
+    fn way_out(&self, here: TilePoint, ground: &mut Ground) -> Option<Result<Path, PathError>> {
         let Ground {
             atlas,
             allowance,
             search,
             ..
         } = ground;
-        let (start, profile) = (here.at.place(), &self.footing.profile);
+        let (start, profile) = (here.at.place(), &self.grid_position.profile);
         // A unit that never had a request has no place in lockstep's order, so cannot take turns.
         let has_turn = allowance.allows_escape() || allowance.is_lockstep() && self.state.is_none();
         if !has_turn || prepare_view(atlas, allowance, here.at.map, profile) == Ok(false) {

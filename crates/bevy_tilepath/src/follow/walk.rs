@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use super::cruise::{Cruise, Cruiser, cruise};
 use super::pace::Tick;
 use super::walker::{Ground, Walker, WalkerItem};
-use crate::agent::{Footing, Lookahead, PathCursor, Stance, Steered};
+use crate::agent::{GridPosition, InCrowd, Lookahead, PathCursor, TilePoint};
 use crate::path::TileEntered;
 use crate::plan::{Edits, NewPaths};
 
@@ -18,8 +18,8 @@ pub(super) struct LastWalk(ChangeTick);
 /// Before the search: finds the units that the game has moved, or whose step has been blocked.
 pub(super) fn steady(
     mut units: ParamSet<(
-        Query<(Entity, Ref<Transform>, &Footing), Without<Steered>>,
-        Query<Walker, Without<Steered>>,
+        Query<(Entity, Ref<Transform>, &GridPosition), Without<InCrowd>>,
+        Query<Walker, Without<InCrowd>>,
     )>,
     mut ground: Ground,
     edits: Res<Edits>,
@@ -29,18 +29,21 @@ pub(super) fn steady(
 ) {
     let maps_moved = *placement != ground.maps.placement();
     *placement = ground.maps.placement();
-    let is_edited = |footing: &Footing| {
-        let size = footing.profile.size();
-        footing
+    let is_edited = |grid_position: &GridPosition| {
+        let size = grid_position.profile.size();
+        grid_position
             .tile()
             .is_some_and(|at| edits.may_touch(at.tile, size))
     };
-    units.p0().iter().for_each(|(entity, transform, footing)| {
-        let is_moved = transform.last_changed() != last_walk.0 && transform.is_changed();
-        if is_moved || maps_moved || (edits.any() && is_edited(footing)) {
-            shaken.push((entity, ()));
-        }
-    });
+    units
+        .p0()
+        .iter()
+        .for_each(|(entity, transform, grid_position)| {
+            let is_moved = transform.last_changed() != last_walk.0 && transform.is_changed();
+            if is_moved || maps_moved || (edits.any() && is_edited(grid_position)) {
+                shaken.push((entity, ()));
+            }
+        });
     let mut walkers = units.p1();
     sort_if_lockstep(&mut shaken, &walkers, &ground);
     for (entity, ()) in shaken.drain(..) {
@@ -55,8 +58,8 @@ pub(super) fn steady(
 /// Moves every follower.
 pub(super) fn walk(
     mut units: ParamSet<(
-        Query<Cruiser, Without<Steered>>,
-        Query<Walker, Without<Steered>>,
+        Query<Cruiser, Without<InCrowd>>,
+        Query<Walker, Without<InCrowd>>,
     )>,
     mut ground: Ground,
     mut new_paths: ResMut<NewPaths>,
@@ -104,7 +107,7 @@ pub(super) fn walk(
 /// The order of a query, and so of the events that its units send, is another after a load.
 fn sort_if_lockstep<T>(
     units: &mut [(Entity, T)],
-    walkers: &Query<Walker, Without<Steered>>,
+    walkers: &Query<Walker, Without<InCrowd>>,
     ground: &Ground,
 ) {
     if ground.allowance.is_lockstep() {
@@ -115,31 +118,31 @@ fn sort_if_lockstep<T>(
 impl WalkerItem<'_, '_> {
     /// Lets the unit cruise, if it is taking an ordinary step of its path.
     fn look_ahead(&mut self) {
-        let footing = &*self.footing;
+        let grid_position = &*self.grid_position;
         let is_ordinary = |cursor: &&PathCursor| {
-            let next = || Some(Stance::centered(cursor.next_waypoint()?.map_tile()));
+            let next = || Some(TilePoint::centered(cursor.next_waypoint()?.map_tile()));
             self.motion.length > 0
                 && !self.follower.is_slowed_by_terrain()
-                && footing.at_link.is_none()
-                && footing.entered != footing.tile()
-                && footing.stride.map(|stride| stride.to) == next()
+                && grid_position.at_link.is_none()
+                && grid_position.entered != grid_position.tile()
+                && grid_position.segment.map(|segment| segment.to) == next()
         };
         let cursor = self.cursor.as_deref().filter(is_ordinary);
         let ahead = cursor.map(Lookahead::beyond).unwrap_or_default();
-        self.footing.bypass_change_detection().ahead = ahead;
+        self.grid_position.bypass_change_detection().ahead = ahead;
     }
 
     fn walk(&mut self, tick: Tick, ground: &mut Ground) {
         self.notice_move(ground);
         let is_adrift = |cursor: &PathCursor| {
-            !cursor.unverified && (!cursor.joined || self.footing.stride.is_none())
+            !cursor.unverified && (!cursor.joined || self.grid_position.segment.is_none())
         };
         if self.cursor.as_deref().is_some_and(is_adrift) {
             self.join_path(ground);
         }
         let own = self.follower.travel(tick);
         let carried = core::mem::take(&mut self.motion.carry);
-        let was_animated = self.footing.is_animated();
+        let was_animated = self.grid_position.is_animated();
         let travel = if own > 0 {
             own.saturating_add(carried)
         } else {
@@ -151,8 +154,9 @@ impl WalkerItem<'_, '_> {
         if self.motion.length > 0 {
             self.motion.speed = self.follower.pace() * self.motion.scale;
         }
-        let is_animated = was_animated && self.footing.is_animated() && left == travel;
-        if self.footing.stride.is_some() && !is_animated && !self.is_waiting_for_map(ground) {
+        let is_animated = was_animated && self.grid_position.is_animated() && left == travel;
+        if self.grid_position.segment.is_some() && !is_animated && !self.is_waiting_for_map(ground)
+        {
             self.show(ground);
         }
     }
@@ -160,24 +164,24 @@ impl WalkerItem<'_, '_> {
     fn is_waiting_for_map(&self, ground: &Ground) -> bool {
         self.motion.is_displaced(&self.transform)
             && self
-                .footing
+                .grid_position
                 .tile()
                 .is_some_and(|at| ground.is_loading(at.map))
     }
 
-    /// Keeps a unit with a path, or in mid-stride, on its map as that moves. Others stay put.
+    /// Keeps a unit with a path, or in mid-step, on its map as that moves. Others stay put.
     fn ride_map(&mut self, ground: &mut Ground) {
-        let Some(here) = self.footing.tile() else {
+        let Some(here) = self.grid_position.tile() else {
             return;
         };
-        if ground.is_loading(here.map) || self.footing.is_animated() {
+        if ground.is_loading(here.map) || self.grid_position.is_animated() {
             return;
         }
         let (before, rides) = (
             self.motion.to,
             self.cursor.is_some() || self.motion.length > 0,
         );
-        match self.place_stride(ground) {
+        match self.place_segment(ground) {
             Some(_) if self.motion.to == before => {}
             Some(_) if rides => self.show(ground),
             _ => {

@@ -1,14 +1,14 @@
-//! One follower, and how it keeps its footing when the world changes around it.
+//! One follower, and how it keeps its grid position when the world changes around it.
 
 use bevy::ecs::query::QueryData;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
 use super::follower::PathFollower;
-use super::line::{Line, stance_at};
+use super::line::{Line, point_at};
 use super::motion::Motion;
 use super::parents::{ParentSpaces, to_world};
-use crate::agent::{Footing, PathCursor, Stance, Stride};
+use crate::agent::{GridPosition, PathCursor, Segment, TilePoint};
 use crate::budget::Allowance;
 use crate::map::{NavAtlas, NavMaps, Unresolved, prepare_view};
 use crate::path::{Observed, PathResult, RequestState};
@@ -22,7 +22,7 @@ pub(super) struct Walker {
     pub motion: &'static mut Motion,
     pub transform: &'static mut Transform,
     pub child_of: Option<&'static ChildOf>,
-    pub footing: &'static mut Footing,
+    pub grid_position: &'static mut GridPosition,
     pub cursor: Option<&'static mut PathCursor>,
     pub state: Option<&'static RequestState>,
     pub result: Option<&'static PathResult>,
@@ -44,59 +44,59 @@ pub(super) struct Ground<'w, 's> {
 impl WalkerItem<'_, '_> {
     /// Finds the unit again if the game has moved it, and plans anew if it is on another tile.
     pub fn notice_move(&mut self, ground: &mut Ground) {
-        if self.footing.at_link.is_some() && self.follower.is_paused() {
-            self.footing.held_at_link = true;
+        if self.grid_position.at_link.is_some() && self.follower.is_paused() {
+            self.grid_position.held_at_link = true;
         }
-        if !self.motion.is_displaced(&self.transform) || self.footing.is_animated() {
+        if !self.motion.is_displaced(&self.transform) || self.grid_position.is_animated() {
             return;
         }
-        let (before, was_shown) = (self.footing.stride, self.motion.shown.is_some());
+        let (before, was_shown) = (self.grid_position.segment, self.motion.shown.is_some());
         let on_path = self
             .cursor
             .as_ref()
             .and_then(|cursor| cursor.last_waypoint());
         let map = before
-            .map(|stride| stride.to.at.map)
+            .map(|segment| segment.to.at.map)
             .or(on_path.map(|step| step.map));
         if map.is_some_and(|map| ground.is_loading(map)) {
             return;
         }
         let now = self.stand_where_shown(map, ground);
         let has_left = match (before, now) {
-            (Some(Stride { from, to }), Some(now)) => now.at != from.at && now.at != to.at,
+            (Some(Segment { from, to }), Some(now)) => now.at != from.at && now.at != to.at,
             (Some(_), None) => true,
             // A failure is worth another try; a path is joined when the unit next moves.
             (None, _) => was_shown && self.cursor.is_none() && self.result.is_some(),
         };
         if has_left {
-            self.footing.at_link = None;
-            self.footing.entered = now.map(|stance| stance.at);
+            self.grid_position.at_link = None;
+            self.grid_position.entered = now.map(|point| point.at);
             self.lose_path(ground);
         }
     }
 
     /// Comes to rest on `map`, under the unit's `Transform`.
-    pub fn stand_where_shown(&mut self, map: Option<Entity>, ground: &Ground) -> Option<Stance> {
+    pub fn stand_where_shown(&mut self, map: Option<Entity>, ground: &Ground) -> Option<TilePoint> {
         let position = to_world(&self.transform, ground.parents.of(self.child_of));
-        let size = self.footing.profile.size();
-        let stance = map.and_then(|map| stance_at(position, map, ground.maps.geometry(map)?, size));
-        self.footing.stride = stance.map(|at| Stride { from: at, to: at });
+        let size = self.grid_position.profile.size();
+        let point = map.and_then(|map| point_at(position, map, ground.maps.geometry(map)?, size));
+        self.grid_position.segment = point.map(|at| Segment { from: at, to: at });
         self.motion.stop();
         (self.motion.from, self.motion.to) = (position, position);
-        // The ends always follow from the stance, so that working them out again changes nothing.
-        self.place_stride(ground);
+        // The ends always follow from the point, so that working them out again changes nothing.
+        self.place_segment(ground);
         self.motion.accept(&self.transform);
-        stance
+        point
     }
 
-    /// Comes to rest at `stance`, wherever the unit was.
-    pub fn stand_at(&mut self, stance: Stance, ground: &Ground) {
-        self.footing.stride = Some(Stride {
-            from: stance,
-            to: stance,
+    /// Comes to rest at `point`, wherever the unit was.
+    pub fn stand_at(&mut self, point: TilePoint, ground: &Ground) {
+        self.grid_position.segment = Some(Segment {
+            from: point,
+            to: point,
         });
         self.motion.stop();
-        self.place_stride(ground);
+        self.place_segment(ground);
     }
 
     pub fn lose_path(&mut self, ground: &mut Ground) {
@@ -109,20 +109,20 @@ impl WalkerItem<'_, '_> {
             .queue(move |world: &mut World| invalidate(world, entity));
     }
 
-    /// Works out where the stride is in the world.
-    pub fn place_stride(&mut self, ground: &Ground) -> Option<Line> {
+    /// Works out where the segment is in the world.
+    pub fn place_segment(&mut self, ground: &Ground) -> Option<Line> {
         let line = Line::of(
             &ground.maps,
-            self.footing.stride?,
-            self.footing.profile.size(),
+            self.grid_position.segment?,
+            self.grid_position.profile.size(),
         )?;
         self.motion.lay(&line);
         Some(line)
     }
 
-    /// Goes back along the stride.
+    /// Goes back along the segment.
     pub fn turn_back(&mut self) {
-        if let Some(Stride { from, to }) = &mut self.footing.stride {
+        if let Some(Segment { from, to }) = &mut self.grid_position.segment {
             core::mem::swap(from, to);
         }
         let motion = &mut *self.motion;
@@ -133,10 +133,10 @@ impl WalkerItem<'_, '_> {
 
     /// Turns back from a step that has been blocked, and notes whether the unit has been built on.
     pub fn check_step(&mut self, ground: &mut Ground) {
-        let Some(Stride { from, to }) = self.footing.stride else {
+        let Some(Segment { from, to }) = self.grid_position.segment else {
             return;
         };
-        let (profile, map) = (&self.footing.profile, to.at.map);
+        let (profile, map) = (&self.grid_position.profile, to.at.map);
         if prepare_view(&mut ground.atlas, &mut ground.allowance, map, profile) != Ok(true) {
             return;
         }
@@ -150,8 +150,8 @@ impl WalkerItem<'_, '_> {
             && (atlas.step_cost(profile, from.at.place(), to.at.place(), None)).is_none();
         let turns = can_return && self.motion.length > 0 && (!can_stand || is_barred);
         let buried = !can_stand && !turns;
-        if self.footing.buried != buried {
-            self.footing.buried = buried;
+        if self.grid_position.buried != buried {
+            self.grid_position.buried = buried;
         }
         if turns {
             self.turn_back();
@@ -160,9 +160,9 @@ impl WalkerItem<'_, '_> {
     }
 
     /// Whether the unit can stand there.
-    pub fn fits(&self, stance: Stance, ground: &Ground) -> bool {
-        let place = stance.at.place();
-        let view = ground.atlas.view(place.map, &self.footing.profile);
+    pub fn fits(&self, point: TilePoint, ground: &Ground) -> bool {
+        let place = point.at.place();
+        let view = ground.atlas.view(place.map, &self.grid_position.profile);
         view.is_some_and(|view| view.is_open(place.cell))
     }
 

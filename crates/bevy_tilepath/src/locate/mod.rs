@@ -4,7 +4,7 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_ecs_tilemap::prelude::{TilePos, TilemapId};
 
-use crate::agent::{Footing, Steered};
+use crate::agent::{GridPosition, InCrowd};
 use crate::map::{NavMaps, Unresolved, WorldTransforms};
 use crate::path::{Goal, Location, MapTile, PathError, Targets};
 
@@ -12,7 +12,7 @@ use crate::path::{Goal, Location, MapTile, PathError, Targets};
 pub(crate) struct Locator<'w, 's> {
     pub maps: NavMaps<'w, 's>,
     transforms: WorldTransforms<'w, 's>,
-    units: Query<'w, 's, (Option<&'static Footing>, Option<&'static Steered>)>,
+    units: Query<'w, 's, (Option<&'static GridPosition>, Option<&'static InCrowd>)>,
     tiles: Query<'w, 's, (&'static TilePos, &'static TilemapId)>,
 }
 
@@ -143,7 +143,7 @@ impl Locator<'_, '_> {
     /// The tile that the plugin has the unit standing on or entering, if it is this size.
     pub fn standing_as(&self, unit: Entity, size: u8) -> Option<MapTile> {
         match self.units.get(unit).ok()? {
-            (Some(footing), _) if footing.profile.size() != size => None,
+            (Some(grid_position), _) if grid_position.profile.size() != size => None,
             _ => self.standing(unit),
         }
     }
@@ -155,13 +155,13 @@ impl Locator<'_, '_> {
     pub fn is_follower(&self, unit: Entity) -> bool {
         self.units
             .get(unit)
-            .is_ok_and(|(footing, _)| footing.is_some())
+            .is_ok_and(|(grid_position, _)| grid_position.is_some())
     }
 
     /// The tiles that a crowd unit would like to keep off.
     pub fn shunned_by(&self, unit: Entity) -> &[MapTile] {
-        let steered = self.units.get(unit).ok().and_then(|(_, steered)| steered);
-        steered.map_or(&[], |steered| &steered.avoid)
+        let in_crowd = self.units.get(unit).ok().and_then(|(_, in_crowd)| in_crowd);
+        in_crowd.map_or(&[], |in_crowd| &in_crowd.avoid)
     }
 
     pub fn covers(&self, map: Entity, position: Vec2) -> bool {

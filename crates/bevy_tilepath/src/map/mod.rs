@@ -65,7 +65,7 @@ pub(crate) fn register(app: &mut App) {
         .init_resource::<Allowance>()
         .init_resource::<NavAtlas>()
         .init_resource::<registry::Registry>()
-        .init_resource::<tile_cache::Ledger>()
+        .init_resource::<tile_cache::TileCache>()
         .add_systems(First, budget::start_frame.before(TilePathSystems::Sync))
         .add_systems(
             Stage(TilePathSystems::Sync),

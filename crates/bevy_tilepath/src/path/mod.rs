@@ -19,9 +19,9 @@ pub use self::events::{Arrived, LinkReached, PathFailed, PathFound, PathInvalida
 pub use self::goal::Goal;
 pub use self::location::{Location, MapTile};
 pub use self::request::PathRequest;
-pub(crate) use self::resolved::{Question, Targets};
+pub(crate) use self::resolved::{ResolvedRequest, Targets};
 pub use self::result::PathResult;
-pub(crate) use self::spec::{MarkKind, Order, map_shared};
+pub(crate) use self::spec::{MarkKind, RequestSpec, map_shared};
 pub(crate) use self::state::queue_in_serial_order;
 pub use self::state::{RequestState, Waiting};
 pub use self::tile_path::{PathStep, TilePath};

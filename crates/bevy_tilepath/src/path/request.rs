@@ -9,7 +9,7 @@ use tilepath::{Algorithm, Cost, Heuristic, Profile, Work};
 
 use super::goal::Goal;
 use super::location::{Location, locations};
-use super::spec::{Mark, MarkKind, Order, map_shared};
+use super::spec::{Mark, MarkKind, RequestSpec, map_shared};
 use super::state::RequestState;
 
 /// A standing order for a path. The plugin answers it with a [`PathResult`](crate::PathResult)
@@ -27,12 +27,12 @@ use super::state::RequestState;
     derive(serde::Serialize, serde::Deserialize),
     reflect(Serialize, Deserialize)
 )]
-pub struct PathRequest(pub(crate) Arc<Order>);
+pub struct PathRequest(pub(crate) Arc<RequestSpec>);
 
 impl PathRequest {
     /// A path from the tile under this entity's `Transform`.
     pub fn to(goal: impl Into<Goal>) -> Self {
-        Self(Arc::new(Order::new(None, vec![goal.into()])))
+        Self(Arc::new(RequestSpec::new(None, vec![goal.into()])))
     }
 
     /// A path between two places, which needs no unit. It fails if `start` is a wall.
@@ -42,7 +42,7 @@ impl PathRequest {
 
     /// A start with no goal, for [`Pathfinder::range`](crate::Pathfinder::range).
     pub fn starting_at(start: impl Into<Location>) -> Self {
-        Self(Arc::new(Order::new(Some(start.into()), Vec::new())))
+        Self(Arc::new(RequestSpec::new(Some(start.into()), Vec::new())))
     }
 
     /// A path read from the [`FlowField`](crate::FlowField) on `field`, with that field's profile,
@@ -173,7 +173,7 @@ impl PathRequest {
         self.edited(|order| order.marks.push(Mark { places, kind }))
     }
 
-    fn edited(mut self, edit: impl FnOnce(&mut Order)) -> Self {
+    fn edited(mut self, edit: impl FnOnce(&mut RequestSpec)) -> Self {
         edit(Arc::make_mut(&mut self.0));
         self
     }

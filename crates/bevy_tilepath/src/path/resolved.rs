@@ -8,13 +8,13 @@ use tilepath::{Marks, Profile, Request};
 
 use super::error::PathError;
 use super::location::MapTile;
-use super::spec::Order;
+use super::spec::RequestSpec;
 use crate::map::mapped_id;
 
 /// All that a search needs beyond the order's own settings.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(crate) struct Question {
+pub(crate) struct ResolvedRequest {
     /// The map on which the order's bare tiles lie.
     pub home: Entity,
     pub start: MapTile,
@@ -43,7 +43,7 @@ impl Targets {
     }
 }
 
-impl Question {
+impl ResolvedRequest {
     pub fn avoiding(mut self, tiles: &[MapTile]) -> Self {
         if !tiles.is_empty() {
             self.marks = self.marks.avoid(tiles.iter().map(|tile| tile.place()));
@@ -51,7 +51,7 @@ impl Question {
         self
     }
 
-    pub fn to_core(&self, order: &Order, goal: usize) -> Result<Request, PathError> {
+    pub fn to_core(&self, order: &RequestSpec, goal: usize) -> Result<Request, PathError> {
         let goal = order.goals.get(goal).ok_or(PathError::NoTargets)?;
         let mut request = Request::new(self.start.place(), goal.to_core(&self.targets.tiles))
             .with_profile(self.profile.clone())
@@ -71,7 +71,7 @@ impl Question {
     }
 }
 
-impl MapEntities for Question {
+impl MapEntities for ResolvedRequest {
     fn map_entities<E: EntityMapper>(&mut self, mapper: &mut E) {
         self.home.map_entities(mapper);
         self.start.map_entities(mapper);

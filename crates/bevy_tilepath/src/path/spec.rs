@@ -15,7 +15,7 @@ const DEFAULT_CHASE_INTERVAL: Duration = Duration::from_millis(250);
 /// The contents of a `PathRequest`, shared with the state that remembers it.
 #[derive(Clone, Debug, PartialEq, MapEntities)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(crate) struct Order {
+pub(crate) struct RequestSpec {
     #[entities]
     pub start: Option<Location>,
     #[entities]
@@ -55,7 +55,7 @@ pub(crate) enum MarkKind {
     PassOnly,
 }
 
-impl Order {
+impl RequestSpec {
     pub fn new(start: Option<Location>, goals: Vec<Goal>) -> Self {
         Self {
             start,
@@ -83,7 +83,7 @@ impl Order {
     }
 
     /// Whether a path, partial or not, is planned again whenever a map changes.
-    pub fn hopes_to_better(&self, is_partial: bool) -> bool {
+    pub fn replans_on_edits(&self, is_partial: bool) -> bool {
         self.kept_cheapest || (self.retried && is_partial)
     }
 

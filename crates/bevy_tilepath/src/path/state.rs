@@ -7,8 +7,8 @@ use bevy::ecs::entity::{ComponentCloneCtx, MapEntities, SourceComponent};
 use bevy::prelude::*;
 
 use super::location::MapTile;
-use super::resolved::Question;
-use super::spec::{Order, map_shared};
+use super::resolved::ResolvedRequest;
+use super::spec::{RequestSpec, map_shared};
 use crate::map::MapLoading;
 
 /// The plugin's record of an entity's request: why it is pending, and which goal is current.
@@ -24,19 +24,21 @@ use crate::map::MapLoading;
 )]
 pub struct RequestState {
     /// The order that the rest describes.
-    pub(crate) order: Option<Arc<Order>>,
+    pub(crate) order: Option<Arc<RequestSpec>>,
     /// Counts entities in the order of their first request, from 1. It breaks ties in the queue.
     pub(crate) serial: u64,
-    /// Grows whenever a search under way would answer the wrong question.
-    pub(crate) edition: u64,
+    /// Grows whenever a search under way would answer an outdated request.
+    #[cfg_attr(feature = "serde", serde(rename = "edition"))]
+    pub(crate) generation: u64,
     pub(crate) ticket: Option<Ticket>,
     pub(crate) goal_index: usize,
-    /// The last question answered.
-    pub(crate) question: Option<Arc<Question>>,
+    /// What the last answer was to.
+    #[cfg_attr(feature = "serde", serde(rename = "question"))]
+    pub(crate) resolved: Option<Arc<ResolvedRequest>>,
     pub(crate) home: Option<Entity>,
     /// The last waypoint that the unit reached on an earlier path.
     pub(crate) last_seen: Option<MapTile>,
-    /// The tile under the unit when it was last found to have no question to ask.
+    /// The tile under the unit when it was last found impossible to resolve.
     pub(crate) stood_on: Option<MapTile>,
     /// Its flow field was missing or broken when it was last answered.
     pub(crate) lacked_field: bool,
@@ -97,8 +99,8 @@ impl RequestState {
 
     /// Where the current goal's targets were when it was last answered.
     pub fn goal_tiles(&self) -> &[MapTile] {
-        let question = self.question.as_ref();
-        question.map_or(&[], |question| &question.targets.tiles)
+        let resolved = self.resolved.as_ref();
+        resolved.map_or(&[], |resolved| &resolved.targets.tiles)
     }
 
     /// The [`PathStats::maps_version`](crate::PathStats::maps_version) that its latest search saw.
@@ -131,12 +133,12 @@ impl RequestState {
     }
 
     /// Takes up another order, or none. A pending request keeps its place in the queue.
-    pub(crate) fn replace_order(&mut self, order: Option<Arc<Order>>) {
+    pub(crate) fn replace_order(&mut self, order: Option<Arc<RequestSpec>>) {
         *self = Self {
             ticket: self.ticket.take().filter(|_| order.is_some()),
             order,
             serial: self.serial,
-            edition: self.edition,
+            generation: self.generation,
             last_seen: self.last_seen,
             ..default()
         };
@@ -144,7 +146,7 @@ impl RequestState {
     }
 
     pub(crate) fn abandon_search(&mut self) {
-        self.edition += 1;
+        self.generation += 1;
         // It has had its turn. A unit that changes its mind all the time would take them all.
         self.ticket.take_if(|ticket| ticket.tries > 0);
         if let Some(ticket) = &mut self.ticket {
@@ -167,8 +169,8 @@ impl MapEntities for RequestState {
         if let Some(order) = &mut self.order {
             map_shared(order, mapper);
         }
-        if let Some(question) = &mut self.question {
-            map_shared(question, mapper);
+        if let Some(resolved) = &mut self.resolved {
+            map_shared(resolved, mapper);
         }
         if let Some(Ticket {
             waiting: Waiting::MapLoading { map, .. },

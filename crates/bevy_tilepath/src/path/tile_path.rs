@@ -9,7 +9,7 @@ use bevy_ecs_tilemap::prelude::TilePos;
 use tilepath::{Atlas, Cost, Marks, Outline, Path, Profile, Step};
 
 use super::location::MapTile;
-use super::resolved::Question;
+use super::resolved::ResolvedRequest;
 use super::spec::map_shared;
 use crate::map::{self, mapped_id};
 
@@ -18,7 +18,8 @@ use crate::map::{self, mapped_id};
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct TilePath {
     route: Arc<Path>,
-    question: Arc<Question>,
+    #[cfg_attr(feature = "serde", serde(rename = "question"))]
+    resolved: Arc<ResolvedRequest>,
 }
 
 /// One tile of a [`TilePath`].
@@ -55,10 +56,10 @@ impl PathStep {
 }
 
 impl TilePath {
-    pub(crate) fn new(route: Path, question: Arc<Question>) -> Self {
+    pub(crate) fn new(route: Path, resolved: Arc<ResolvedRequest>) -> Self {
         Self {
             route: Arc::new(route),
-            question,
+            resolved,
         }
     }
 
@@ -110,12 +111,12 @@ impl TilePath {
     /// Which of the goal's targets the path leads to.
     pub fn target(&self) -> Option<usize> {
         let index = self.route.target()?;
-        Some(self.question.targets.original_index(index))
+        Some(self.resolved.targets.original_index(index))
     }
 
     /// The profile that the path was found for.
     pub fn profile(&self) -> &Profile {
-        &self.question.profile
+        &self.resolved.profile
     }
 
     /// As much of the path as `points` pay for, never ending on a tile that is only passed through.
@@ -123,7 +124,7 @@ impl TilePath {
     pub fn cut_to(&self, points: Cost) -> Self {
         Self::new(
             self.route.cut_to(points, self.marks()),
-            self.question.clone(),
+            self.resolved.clone(),
         )
     }
 
@@ -136,12 +137,12 @@ impl TilePath {
     }
 
     pub(crate) fn marks(&self) -> &Marks {
-        &self.question.marks
+        &self.resolved.marks
     }
 
     /// Whether the request named the start, so that the unit need not be standing there.
     pub(crate) fn has_named_start(&self) -> bool {
-        self.question.named_start
+        self.resolved.named_start
     }
 
     /// Whether a unit that has reached step `from` can still walk the rest.
@@ -161,7 +162,7 @@ impl TilePath {
 
 impl MapEntities for TilePath {
     fn map_entities<E: EntityMapper>(&mut self, mapper: &mut E) {
-        map_shared(&mut self.question, mapper);
+        map_shared(&mut self.resolved, mapper);
         let mapper = RefCell::new(mapper);
         Arc::make_mut(&mut self.route).rename(
             |id| mapped_id(id, *mapper.borrow_mut()),

@@ -8,7 +8,7 @@ use bevy::ecs::world::DeferredWorld;
 use bevy::prelude::*;
 
 use super::queue::{PathClock, Queue};
-use super::request_index::Ledger;
+use super::request_index::RequestIndex;
 use crate::agent::PathCursor;
 use crate::compat::{OnAdd, OnDiscard, OnInsert, OnRemove};
 use crate::path::{PathRequest, PathResult, RequestState};
@@ -22,19 +22,22 @@ pub(super) fn register(app: &mut App) {
         .add_observer(note_lost_result);
 }
 
-fn note_added(event: OnAdd<PathRequest>, mut ledger: ResMut<Ledger>) {
-    ledger.inbox.push(event.entity);
+fn note_added(event: OnAdd<PathRequest>, mut request_index: ResMut<RequestIndex>) {
+    request_index.inbox.push(event.entity);
 }
 
 fn note_enabled(event: OnRemove<Disabled>, mut world: DeferredWorld) {
     if world.get::<PathRequest>(event.entity).is_some() {
-        world.resource_mut::<Ledger>().inbox.push(event.entity);
+        world
+            .resource_mut::<RequestIndex>()
+            .inbox
+            .push(event.entity);
     }
 }
 
-fn note_lost_result(event: OnDiscard<PathResult>, mut ledger: ResMut<Ledger>) {
-    if ledger.in_hand != Some(event.entity) {
-        ledger.inbox.push(event.entity);
+fn note_lost_result(event: OnDiscard<PathResult>, mut request_index: ResMut<RequestIndex>) {
+    if request_index.in_hand != Some(event.entity) {
+        request_index.inbox.push(event.entity);
     }
 }
 
@@ -54,7 +57,7 @@ fn take_order(event: OnInsert<PathRequest>, mut world: DeferredWorld) {
     }
     if replaces {
         drop_result(&mut world, entity);
-        world.resource_mut::<Ledger>().inbox.push(entity);
+        world.resource_mut::<RequestIndex>().inbox.push(entity);
     }
     if let Some(mut state) = world.get_mut::<RequestState>(entity) {
         state.replace_order(Some(new_order));
@@ -74,7 +77,10 @@ fn drop_order(event: OnRemove<PathRequest>, mut world: DeferredWorld) {
     if let Some(mut state) = world.get_mut::<RequestState>(event.entity) {
         state.replace_order(None);
     }
-    world.resource_mut::<Ledger>().inbox.push(event.entity);
+    world
+        .resource_mut::<RequestIndex>()
+        .inbox
+        .push(event.entity);
 }
 
 fn drop_result(world: &mut DeferredWorld, entity: Entity) {
@@ -89,7 +95,7 @@ fn drop_result(world: &mut DeferredWorld, entity: Entity) {
     }
 }
 
-/// Brings the queue and the ledger into line with the entities in the inbox.
+/// Brings the queue and the index into line with the entities in the inbox.
 pub(super) fn admit(
     mut requests: Query<(
         &PathRequest,
@@ -97,7 +103,7 @@ pub(super) fn admit(
         Option<&PathResult>,
         Has<PathCursor>,
     )>,
-    mut ledger: ResMut<Ledger>,
+    mut request_index: ResMut<RequestIndex>,
     mut queue: ResMut<Queue>,
     mut clock: ResMut<PathClock>,
     time: Option<Res<Time>>,
@@ -105,8 +111,8 @@ pub(super) fn admit(
 ) {
     clock.tick += 1;
     clock.elapsed += time.map(|time| time.delta()).unwrap_or_default();
-    for entity in core::mem::take(&mut ledger.inbox) {
-        ledger.forget(entity);
+    for entity in core::mem::take(&mut request_index.inbox) {
+        request_index.forget(entity);
         // A disabled entity keeps its ticket, and comes back here when it is enabled.
         let Ok((request, mut state, result, has_cursor)) = requests.get_mut(entity) else {
             queue.remove(entity);
@@ -124,9 +130,9 @@ pub(super) fn admit(
         state.order = Some(request.0.clone());
         match result {
             Some(result) if result.path().is_ok() == has_cursor => {
-                ledger.file(entity, &request.0, state.goal_index, result);
-                ledger.suspects.push(entity);
-                ledger.hopefuls_stale = true;
+                request_index.file(entity, &request.0, state.goal_index, result);
+                request_index.dirty_paths.push(entity);
+                request_index.must_check_retries = true;
             }
             _ => {
                 if result.is_some() || has_cursor {

@@ -14,14 +14,14 @@ use bevy::prelude::*;
 pub(crate) use self::queue::PathClock;
 pub(crate) use self::replan::Edits;
 pub(crate) use self::replan::RequestSystems;
-pub(crate) use self::resolve::{Asker, Scene};
+pub(crate) use self::resolve::{Asker, Resolver};
 pub(crate) use self::transition::{NewPaths, announce, arrive, fail, invalidate, replan};
 
 pub(crate) fn register(app: &mut App) {
     app.init_resource::<NewPaths>()
         .init_resource::<PathClock>()
         .init_resource::<queue::Queue>()
-        .init_resource::<request_index::Ledger>()
+        .init_resource::<request_index::RequestIndex>()
         .init_resource::<version::MapsVersion>()
         .register_type::<PathClock>()
         .register_type::<version::MapsVersion>();

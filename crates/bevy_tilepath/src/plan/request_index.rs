@@ -4,45 +4,45 @@ use bevy::ecs::entity::EntityHashSet;
 use bevy::prelude::*;
 use tilepath::{Change, Outline, Watchlist};
 
-use crate::path::{Goal, Order, PathResult, TilePath};
+use crate::path::{Goal, PathResult, RequestSpec, TilePath};
 
 #[derive(Resource, Default)]
-pub(super) struct Ledger {
+pub(super) struct RequestIndex {
     /// Entities whose request or result the game has touched, or that were loaded.
     pub inbox: Vec<Entity>,
     /// The entity whose result the plugin itself is changing, which need not pass through the inbox.
     pub in_hand: Option<Entity>,
     /// Paths to check against the maps.
-    pub suspects: Vec<Entity>,
+    pub dirty_paths: Vec<Entity>,
     /// Pending requests that wait for a map or a flow field.
     pub parked: EntityHashSet,
     /// Answered requests whose target can move.
     pub chasers: EntityHashSet,
     /// Answered requests that a change to any map may improve, or deprive of their sight.
-    pub hopefuls: EntityHashSet,
-    /// A hopeful was added whose answer may be older than the maps.
-    pub hopefuls_stale: bool,
-    /// The generation of the flow fields that the hopefuls last saw.
+    pub retry_list: EntityHashSet,
+    /// A request has joined the retry list whose answer may be older than the maps.
+    pub must_check_retries: bool,
+    /// The generation of the flow fields that the retry list last saw.
     pub fields_seen: u64,
     watched: EntityHashSet,
     watchlist: Watchlist,
 }
 
-impl Ledger {
+impl RequestIndex {
     /// Notes the reasons for which an answered request may need another answer.
-    pub fn file(&mut self, entity: Entity, order: &Order, goal: usize, result: &PathResult) {
+    pub fn file(&mut self, entity: Entity, order: &RequestSpec, goal: usize, result: &PathResult) {
         let goal = order.goals.get(goal);
         if goal.is_some_and(Goal::is_chase) {
             self.chasers.insert(entity);
         }
-        let hopeful = match result.path() {
+        let may_retry = match result.path() {
             Ok(path) => {
-                order.hopes_to_better(path.is_partial()) || goal.is_some_and(Goal::needs_sight)
+                order.replans_on_edits(path.is_partial()) || goal.is_some_and(Goal::needs_sight)
             }
             Err(error) => order.retried || error.is_transient(),
         };
-        if hopeful || goal.is_some_and(|goal| goal.field.is_some()) {
-            self.hopefuls.insert(entity);
+        if may_retry || goal.is_some_and(|goal| goal.field.is_some()) {
+            self.retry_list.insert(entity);
         }
     }
 
@@ -68,13 +68,13 @@ impl Ledger {
     pub fn unfile(&mut self, entity: Entity) {
         self.parked.remove(&entity);
         self.chasers.remove(&entity);
-        self.hopefuls.remove(&entity);
+        self.retry_list.remove(&entity);
     }
 
-    /// Suspects the paths that these changes may have blocked; all of them if the changes are lost.
-    pub fn suspect(&mut self, changes: Option<impl Iterator<Item = Change>>) {
+    /// Marks as dirty the paths that these changes may have blocked; all of them if the changes are lost.
+    pub fn mark_dirty(&mut self, changes: Option<impl Iterator<Item = Change>>) {
         let Some(changes) = changes else {
-            self.suspects.extend(self.watched.iter());
+            self.dirty_paths.extend(self.watched.iter());
             return;
         };
         let mut touched = Vec::new();
@@ -87,7 +87,7 @@ impl Ledger {
             }
         }
         let entities = touched.into_iter().filter_map(Entity::try_from_bits);
-        self.suspects.extend(entities);
+        self.dirty_paths.extend(entities);
     }
 
     /// Gives back the memory that a burst of requests took.
@@ -95,7 +95,7 @@ impl Ledger {
         let sets = [
             &mut self.parked,
             &mut self.chasers,
-            &mut self.hopefuls,
+            &mut self.retry_list,
             &mut self.watched,
         ];
         for set in sets {

@@ -1,4 +1,4 @@
-//! Works out the question that an order poses now.
+//! Works out which tiles an order means now.
 
 use bevy::prelude::*;
 use tilepath::{Atlas, Marks};
@@ -6,7 +6,7 @@ use tilepath::{Atlas, Marks};
 use crate::agent::is_linked;
 use crate::flow::FlowFields;
 use crate::locate::{Locator, MapHint};
-use crate::path::{Location, MapTile, MarkKind, Order, PathError, Question, Targets};
+use crate::path::{Location, MapTile, MarkKind, PathError, RequestSpec, ResolvedRequest, Targets};
 
 /// What is known of the entity that gave the order. The default is an immediate question.
 #[derive(Clone, Copy, Default)]
@@ -18,17 +18,17 @@ pub(crate) struct Asker {
     pub underway: bool,
 }
 
-/// Everything that goes into a question.
+/// Everything that resolving reads.
 #[derive(Clone, Copy)]
-pub(crate) struct Scene<'a, 'w, 's> {
+pub(crate) struct Resolver<'a, 'w, 's> {
     pub locator: &'a Locator<'w, 's>,
     pub atlas: &'a Atlas,
     pub fields: &'a FlowFields,
 }
 
-impl Scene<'_, '_, '_> {
-    /// An order without goals gives a question without targets.
-    pub fn ask(self, order: &Order, asker: Asker) -> Result<Question, PathError> {
+impl Resolver<'_, '_, '_> {
+    /// An order without goals resolves without targets.
+    pub fn resolve(self, order: &RequestSpec, asker: Asker) -> Result<ResolvedRequest, PathError> {
         let goal = order.goals.get(asker.goal_index);
         let field = goal.and_then(|goal| goal.field);
         let field = field.map(|field| self.fields.aim(field)).transpose()?;
@@ -48,7 +48,7 @@ impl Scene<'_, '_, '_> {
             (None, Some(goal)) => self.locator.targets(goal, Some(home), size)?,
             (None, None) => Targets::default(),
         };
-        Ok(Question {
+        Ok(ResolvedRequest {
             home,
             start,
             named_start: named_start.is_some(),
@@ -62,7 +62,7 @@ impl Scene<'_, '_, '_> {
     /// The first tile, and the map on which the order's bare tiles lie.
     fn start(
         self,
-        order: &Order,
+        order: &RequestSpec,
         named_start: Option<Location>,
         asker: Asker,
         assumed: Option<Entity>,
@@ -109,7 +109,7 @@ impl Scene<'_, '_, '_> {
     fn stand(
         self,
         unit: Entity,
-        order: &Order,
+        order: &RequestSpec,
         asker: Asker,
         assumed: Option<Entity>,
         size: u8,
@@ -145,7 +145,7 @@ impl Scene<'_, '_, '_> {
         }
     }
 
-    fn marks(self, order: &Order, home: Entity) -> Result<Marks, PathError> {
+    fn marks(self, order: &RequestSpec, home: Entity) -> Result<Marks, PathError> {
         let hint = MapHint {
             named: None,
             assumed: Some(home),

@@ -8,12 +8,12 @@ use bevy::prelude::*;
 use tilepath::Outline;
 
 use super::queue::{PathClock, requeue};
-use super::request_index::Ledger;
+use super::request_index::RequestIndex;
 use super::version::MapsVersion;
-use crate::agent::{Footing, PathCursor, Steered};
+use crate::agent::{GridPosition, InCrowd, PathCursor};
 use crate::path::{
-    Arrived, PathError, PathFailed, PathFound, PathInvalidated, PathResult, Question, RequestState,
-    TilePath,
+    Arrived, PathError, PathFailed, PathFound, PathInvalidated, PathResult, RequestState,
+    ResolvedRequest, TilePath,
 };
 
 /// The followers that have been given a path in this run of the schedule.
@@ -56,22 +56,22 @@ fn withdraw(world: &mut World, entity: Entity) -> bool {
     state.take_ticket(tick);
     requeue(world, entity);
     // The old path stays watched until the next replaces it, which spreads the cost of an edit.
-    world.resource_mut::<Ledger>().unfile(entity);
+    world.resource_mut::<RequestIndex>().unfile(entity);
     change_result(world, entity, |unit| {
         unit.remove::<(PathResult, PathCursor)>()
     });
     progress.is_some()
 }
 
-/// Makes a change of which the ledger already knows.
+/// Makes a change of which the index already knows.
 fn change_result(
     world: &mut World,
     entity: Entity,
     change: impl for<'a, 'w> FnOnce(&'a mut EntityWorldMut<'w>) -> &'a mut EntityWorldMut<'w>,
 ) {
-    let outer = world.resource_mut::<Ledger>().in_hand.replace(entity);
+    let outer = world.resource_mut::<RequestIndex>().in_hand.replace(entity);
     change(&mut world.entity_mut(entity));
-    world.resource_mut::<Ledger>().in_hand = outer;
+    world.resource_mut::<RequestIndex>().in_hand = outer;
 }
 
 /// Sends an event and applies its observers' commands, so that what follows sees their effect.
@@ -128,7 +128,7 @@ pub(crate) fn fail(world: &mut World, entity: Entity, error: PathError) {
 pub(super) fn deliver(
     world: &mut World,
     entity: Entity,
-    question: Option<Arc<Question>>,
+    resolved: Option<Arc<ResolvedRequest>>,
     answer: Result<TilePath, PathError>,
     outline: Option<Outline>,
 ) {
@@ -138,9 +138,9 @@ pub(super) fn deliver(
         return;
     };
     let is_news = !repeats(&unit, &answer);
-    let follows = unit.contains::<Footing>();
-    if let Some(mut steered) = unit.get_mut::<Steered>() {
-        steered.avoid.clear();
+    let follows = unit.contains::<GridPosition>();
+    if let Some(mut in_crowd) = unit.get_mut::<InCrowd>() {
+        in_crowd.avoid.clear();
     }
     let Some(mut state) = unit.get_mut::<RequestState>() else {
         return;
@@ -153,12 +153,12 @@ pub(super) fn deliver(
     state.outdated = false;
     state.answered_at = now;
     let overtaken = state.answered_for != version;
-    state.home = question.as_ref().map(|asked| asked.home).or(state.home);
-    state.question = question;
+    state.home = resolved.as_ref().map(|asked| asked.home).or(state.home);
+    state.resolved = resolved;
     state.underway |= follows && answer.is_ok();
     state.arrived &= !is_news;
     let goal = state.goal_index;
-    world.resource_mut::<Ledger>().hopefuls_stale |= overtaken;
+    world.resource_mut::<RequestIndex>().must_check_retries |= overtaken;
     if !is_news {
         // An arrival that was put off because the target had moved stands after all.
         let cursor = world.get::<PathCursor>(entity);
@@ -169,12 +169,12 @@ pub(super) fn deliver(
         return;
     }
     let result = PathResult(answer);
-    let mut ledger = world.resource_mut::<Ledger>();
-    ledger.unwatch(entity);
-    ledger.unfile(entity);
-    ledger.file(entity, &order, goal, &result);
+    let mut request_index = world.resource_mut::<RequestIndex>();
+    request_index.unwatch(entity);
+    request_index.unfile(entity);
+    request_index.file(entity, &order, goal, &result);
     if let Ok(path) = result.path() {
-        ledger.watch(entity, path, outline);
+        request_index.watch(entity, path, outline);
     }
     if follows && result.path().is_ok() {
         world.resource_mut::<NewPaths>().0.push(entity);
@@ -184,13 +184,17 @@ pub(super) fn deliver(
 
 fn publish(world: &mut World, entity: Entity, result: PathResult) {
     let outcome = result.0.clone();
-    let edition = |world: &World| world.get::<RequestState>(entity).map(|state| state.edition);
-    let answered = edition(world);
+    let generation = |world: &World| {
+        world
+            .get::<RequestState>(entity)
+            .map(|state| state.generation)
+    };
+    let answered = generation(world);
     if outcome.is_err() {
         world.entity_mut(entity).remove::<PathCursor>();
     }
     // The game's observers run inside each change, and may despawn the unit or change its order.
-    if edition(world) != answered {
+    if generation(world) != answered {
         return;
     }
     change_result(world, entity, |unit| match &outcome {
@@ -199,10 +203,12 @@ fn publish(world: &mut World, entity: Entity, result: PathResult) {
     });
     // One that retried or removed the result did so unheard, while the entity was in hand.
     if world.get::<PathResult>(entity).is_none() {
-        world.resource_mut::<Ledger>().inbox.push(entity);
+        world.resource_mut::<RequestIndex>().inbox.push(entity);
     }
     match outcome {
-        _ if edition(world) != answered => world.resource_mut::<Ledger>().inbox.push(entity),
+        _ if generation(world) != answered => {
+            world.resource_mut::<RequestIndex>().inbox.push(entity)
+        }
         Ok(_) => announce(world, PathFound { entity }),
         Err(error) => announce(world, PathFailed { entity, error }),
     }

@@ -12,8 +12,8 @@ use super::space::TileSpace;
 use crate::flow::FlowFields;
 use crate::locate::{Locator, MapHint};
 use crate::map::{self, NavAtlas, Terrain};
-use crate::path::{Location, MapTile, PathError, PathRequest, PathStep, Question, TilePath};
-use crate::plan::{Asker, Scene};
+use crate::path::{Location, MapTile, PathError, PathRequest, PathStep, ResolvedRequest, TilePath};
+use crate::plan::{Asker, Resolver};
 
 /// Answers questions at once, outside the frame budget, about the maps as of the last
 /// [`TilePathSystems::Sync`](crate::TilePathSystems::Sync). It is also a [`TileSpace`].
@@ -42,16 +42,16 @@ impl<'w, 's> Deref for Pathfinder<'w, 's> {
 impl Pathfinder<'_, '_> {
     /// The cheapest path.
     pub fn find_path(&mut self, request: &PathRequest) -> Result<TilePath, PathError> {
-        let (question, search) = self.search_for(request)?;
+        let (resolved, search) = self.search_for(request)?;
         let mut route = self
             .atlas
             .find_path(&search)
             .map_err(PathError::of_search)?;
         if request.0.smoothed {
             self.atlas
-                .smooth(&mut route, &question.profile, &question.marks);
+                .smooth(&mut route, &resolved.profile, &resolved.marks);
         }
-        Ok(TilePath::new(route, Arc::new(question)))
+        Ok(TilePath::new(route, Arc::new(resolved)))
     }
 
     /// Whether there is a path.
@@ -68,9 +68,9 @@ impl Pathfinder<'_, '_> {
         request: &PathRequest,
         walls: impl IntoIterator<Item = impl Into<Location>>,
     ) -> Result<bool, PathError> {
-        let (question, search) = self.search_for(request)?;
+        let (resolved, search) = self.search_for(request)?;
         let walls = walls.into_iter();
-        let walls = walls.map(|wall| self.place(wall.into(), Some(question.home), 1));
+        let walls = walls.map(|wall| self.place(wall.into(), Some(resolved.home), 1));
         let walls = walls.collect::<Result<Vec<_>, _>>()?;
         (self.atlas.would_block(&search, walls)).map_err(PathError::of_search)
     }
@@ -78,13 +78,13 @@ impl Pathfinder<'_, '_> {
     /// Every tile that `points` pay for from the request's start, under its profile and marks.
     /// See [`PathRequest::starting_at`].
     pub fn range(&mut self, request: &PathRequest, points: Cost) -> Result<MoveRange, PathError> {
-        let question = Arc::new(self.ask(request)?);
-        let start = question.start.place();
+        let resolved = Arc::new(self.ask(request)?);
+        let start = resolved.start.place();
         let range = self
             .atlas
-            .range(start, &question.profile, &question.marks, points);
+            .range(start, &resolved.profile, &resolved.marks, points);
         let range = range.map_err(PathError::of_search)?;
-        Ok(MoveRange { range, question })
+        Ok(MoveRange { range, resolved })
     }
 
     /// Whether no wall lies between two places. Places on different maps never see each other.
@@ -169,18 +169,18 @@ impl Pathfinder<'_, '_> {
         }
     }
 
-    fn ask(&self, request: &PathRequest) -> Result<Question, PathError> {
-        let scene = Scene {
+    fn ask(&self, request: &PathRequest) -> Result<ResolvedRequest, PathError> {
+        let resolver = Resolver {
             locator: &self.locator,
             atlas: &self.atlas,
             fields: &self.fields,
         };
-        scene.ask(&request.0, Asker::default())
+        resolver.resolve(&request.0, Asker::default())
     }
 
-    fn search_for(&self, request: &PathRequest) -> Result<(Question, Request), PathError> {
-        let question = self.ask(request)?;
-        let search = question.to_core(&request.0, 0)?;
-        Ok((question, search))
+    fn search_for(&self, request: &PathRequest) -> Result<(ResolvedRequest, Request), PathError> {
+        let resolved = self.ask(request)?;
+        let search = resolved.to_core(&request.0, 0)?;
+        Ok((resolved, search))
     }
 }

@@ -5,14 +5,14 @@ use std::sync::Arc;
 use tilepath::{Cost, Place, Range};
 
 use super::space::Footprint;
-use crate::path::{MapTile, Question, TilePath};
+use crate::path::{MapTile, ResolvedRequest, TilePath};
 
 /// The tiles on which a unit can end a move, from [`Pathfinder::range`](crate::Pathfinder::range).
 /// Its methods take a [`MapTile`], or a `TilePos` on the request's map.
 #[derive(Clone, Debug)]
 pub struct MoveRange {
     pub(super) range: Range,
-    pub(super) question: Arc<Question>,
+    pub(super) resolved: Arc<ResolvedRequest>,
 }
 
 impl MoveRange {
@@ -45,10 +45,10 @@ impl MoveRange {
     /// The cheapest path to this tile.
     pub fn path_to(&self, tile: impl Into<Footprint>) -> Option<TilePath> {
         let route = self.range.path_to(self.place(tile.into()))?;
-        Some(TilePath::new(route, self.question.clone()))
+        Some(TilePath::new(route, self.resolved.clone()))
     }
 
     fn place(&self, Footprint { map, tile, .. }: Footprint) -> Place {
-        MapTile::new(map.unwrap_or(self.question.home), tile).place()
+        MapTile::new(map.unwrap_or(self.resolved.home), tile).place()
     }
 }

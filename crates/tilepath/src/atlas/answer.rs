@@ -60,7 +60,7 @@ impl Atlas {
         let (start, size) = (request.start, request.profile.size());
         let mut body = self
             .store
-            .sheet(start.map)?
+            .map_entry(start.map)?
             .grid
             .topology()
             .footprint(start.cell, size);
@@ -78,10 +78,10 @@ impl Atlas {
         for &map in self.store.group(request.start.map)?.iter() {
             let views = self
                 .store
-                .sheets
+                .maps
                 .get_mut(&map)
                 .into_iter()
-                .flat_map(|sheet| &mut sheet.compiled);
+                .flat_map(|stored| &mut stored.compiled);
             for compiled in views.filter(|it| it.view.profile() == &request.profile) {
                 compiled.refresh_regions(&mut Work::unlimited());
             }

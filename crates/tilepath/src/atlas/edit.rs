@@ -6,7 +6,7 @@ use super::maps::Atlas;
 use crate::cost::Weight;
 use crate::map::{Fixture, Grid, Link, LinkId, MapError, MapId, Place, Terrain};
 use crate::search::Search;
-use crate::store::{Change, Revision, Sheet};
+use crate::store::{Change, MapEntry, Revision};
 
 impl From<Grid> for Atlas {
     /// An atlas of one map, on which a bare [`Cell`](crate::Cell) lies.
@@ -21,24 +21,24 @@ impl Atlas {
     /// Adds a map, or replaces the one of that name.
     pub fn insert_map(&mut self, map: MapId, grid: Grid) {
         let now = self.store.record(Change::Map(map));
-        let sheet = Sheet {
+        let stored = MapEntry {
             grid: Arc::new(grid),
             compiled: Vec::new(),
             created: now,
             edited: now,
             group: None,
         };
-        self.store.sheets.insert(map, sheet);
+        self.store.maps.insert(map, stored);
         self.store.forget_groups();
     }
 
     /// Takes a map out. Its links stay, and work again if it returns.
     pub fn remove_map(&mut self, map: MapId) -> Option<Grid> {
-        let sheet = self.store.sheets.remove(&map)?;
+        let stored = self.store.maps.remove(&map)?;
         self.scratch = Search::default();
         self.store.record(Change::Map(map));
         self.store.forget_groups();
-        Some(Arc::unwrap_or_clone(sheet.grid))
+        Some(Arc::unwrap_or_clone(stored.grid))
     }
 
     /// Sets the terrain at `place`, and says whether that changed it.
@@ -94,19 +94,19 @@ impl Atlas {
         terrain: Terrain,
         weight: Weight,
     ) -> Result<(), MapError> {
-        let sheet = self
+        let stored = self
             .store
-            .sheets
+            .maps
             .get_mut(&map)
             .ok_or(MapError::NoSuchMap { map })?;
-        if sheet
+        if stored
             .grid
             .weight(terrain)
             .is_some_and(|before| before != weight)
         {
-            Arc::make_mut(&mut sheet.grid).set_weight(terrain, weight);
-            sheet.compiled.clear();
-            sheet.edited = Arc::make_mut(&mut self.store.journal).record(Change::Map(map));
+            Arc::make_mut(&mut stored.grid).set_weight(terrain, weight);
+            stored.compiled.clear();
+            stored.edited = Arc::make_mut(&mut self.store.journal).record(Change::Map(map));
         }
         Ok(())
     }
@@ -138,12 +138,12 @@ impl Atlas {
         edit: impl FnOnce(&mut Grid) -> Result<bool, MapError>,
     ) -> Result<bool, MapError> {
         let map = place.map;
-        let sheet = self
+        let stored = self
             .store
-            .sheets
+            .maps
             .get_mut(&map)
             .ok_or(MapError::NoSuchMap { map })?;
-        let is_changed = edit(Arc::make_mut(&mut sheet.grid))?;
+        let is_changed = edit(Arc::make_mut(&mut stored.grid))?;
         if is_changed {
             let now = self.store.record(Change::Cell(place));
             self.patch_views(place, now, false);
@@ -161,11 +161,11 @@ impl Atlas {
     }
 
     fn patch_views(&mut self, place: Place, now: Revision, has_new_links: bool) {
-        if let Some(sheet) = self.store.sheets.get_mut(&place.map) {
-            sheet.edited = now;
+        if let Some(stored) = self.store.maps.get_mut(&place.map) {
+            stored.edited = now;
             let links = has_new_links.then_some(&*self.store.links);
-            for compiled in &mut sheet.compiled {
-                compiled.patch(&sheet.grid, place, links);
+            for compiled in &mut stored.compiled {
+                compiled.patch(&stored.grid, place, links);
             }
         }
     }

@@ -58,8 +58,8 @@ impl Indexer {
     /// Credits all searches of `atlas` and its snapshots since this was last called. With several
     /// threads, how much that is depends on their timing.
     pub fn credit_all(&mut self, atlas: &Atlas) {
-        for (&map, sheet) in &atlas.store.sheets {
-            for compiled in &sheet.compiled {
+        for (&map, stored) in &atlas.store.maps {
+            for compiled in &stored.compiled {
                 let work = Work(compiled.take_credit());
                 if !work.is_spent() {
                     self.credit(map, compiled.view.profile(), work);
@@ -154,8 +154,8 @@ impl Entry {
         if !self.searched_since_job {
             return None;
         }
-        let sheet = atlas.store.sheet(self.map).ok()?;
-        let (grid, compiled) = (&sheet.grid, sheet.compiled(&self.profile)?);
+        let stored = atlas.store.map_entry(self.map).ok()?;
+        let (grid, compiled) = (&stored.grid, stored.compiled(&self.profile)?);
         let view = &compiled.view;
         let is_paid = self.credit >= Landmarks::lane_work(view) as i64;
         let kept = self

@@ -48,12 +48,12 @@ impl Atlas {
 
     /// The grid of `map`.
     pub fn grid(&self, map: MapId) -> Option<&Grid> {
-        self.store.sheets.get(&map).map(|sheet| &*sheet.grid)
+        self.store.maps.get(&map).map(|stored| &*stored.grid)
     }
 
     /// The names of all maps, in order.
     pub fn maps(&self) -> impl Iterator<Item = MapId> {
-        self.store.sheets.keys().copied()
+        self.store.maps.keys().copied()
     }
 
     /// The link of this name.
@@ -101,14 +101,14 @@ impl Atlas {
 
     /// About how much memory the maps, links, views and indexes hold.
     pub fn heap_bytes(&self) -> usize {
-        let sheets = self.store.sheets.values().map(|sheet| {
-            sheet.grid.heap_bytes()
-                + sheet
+        let maps = self.store.maps.values().map(|stored| {
+            stored.grid.heap_bytes()
+                + stored
                     .compiled
                     .iter()
                     .map(Compiled::heap_bytes)
                     .sum::<usize>()
         });
-        sheets.sum::<usize>() + self.store.links.heap_bytes()
+        maps.sum::<usize>() + self.store.links.heap_bytes()
     }
 }

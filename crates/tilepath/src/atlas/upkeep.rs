@@ -67,15 +67,15 @@ impl Atlas {
 
     /// Drops the views that were not [prepared](Self::prepare) since this was last called.
     pub fn drop_unused_views(&mut self) {
-        for sheet in self.store.sheets.values_mut() {
-            if sheet.compiled.iter().any(|compiled| !compiled.is_used) {
+        for stored in self.store.maps.values_mut() {
+            if stored.compiled.iter().any(|compiled| !compiled.is_used) {
                 // It holds as many nodes as the largest search so far.
                 self.scratch = Search::default();
             }
-            sheet
+            stored
                 .compiled
                 .retain_mut(|compiled| std::mem::take(&mut compiled.is_used));
-            sheet.compiled.shrink_to_fit();
+            stored.compiled.shrink_to_fit();
         }
     }
 

@@ -22,9 +22,12 @@ impl ViewJob {
     /// The job of finishing the views that are begun or, if none is, the regions that are behind.
     pub fn new(atlas: &Atlas) -> Option<Self> {
         let all = || {
-            let sheets = atlas.store.sheets.iter();
-            sheets.flat_map(|(&map, sheet)| {
-                sheet.compiled.iter().map(move |it| (map, &sheet.grid, it))
+            let maps = atlas.store.maps.iter();
+            maps.flat_map(|(&map, stored)| {
+                stored
+                    .compiled
+                    .iter()
+                    .map(move |it| (map, &stored.grid, it))
             })
         };
         let is_for_regions = all().all(|(.., it)| it.view.is_built());

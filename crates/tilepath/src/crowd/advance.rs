@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::time::Duration;
 
-use super::scene::{Scene, Scratch, Turn};
+use super::tick::{CrowdTick, Scratch, Turn};
 use super::walker::{Report, Stance, Walker};
 use crate::route::Bookmark;
 use crate::{Atlas, Place};
@@ -59,13 +59,13 @@ impl Crowd {
         elapsed: Duration,
         step_length: impl Fn(usize, Place, Place) -> u64,
     ) -> Vec<(usize, Report)> {
-        let mut scene = Scene {
+        let mut tick = CrowdTick {
             atlas,
             walkers,
             scratch: &mut self.scratch,
             step_length: &step_length,
         };
-        scene.run(elapsed);
+        tick.run(elapsed);
         let mut reports = std::mem::take(&mut self.scratch.reports);
         reports.sort_by_key(|&(unit, _)| walkers[unit].tie_break());
         reports
@@ -84,7 +84,7 @@ struct RollCall {
     waiting: Vec<usize>,
 }
 
-impl Scene<'_, '_> {
+impl CrowdTick<'_, '_> {
     fn run(&mut self, elapsed: Duration) {
         self.scratch.fixed = None;
         let bookmarks = &mut self.scratch.bookmarks;

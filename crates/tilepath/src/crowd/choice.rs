@@ -1,8 +1,8 @@
 //! The steps that a unit would take, best first.
 
-use super::outlook::{NEVER, ONE_STEP};
-use super::scene::Scene;
-use super::scout::estimate;
+use super::local_search::estimate;
+use super::step_scores::{NEVER, ONE_STEP};
+use super::tick::CrowdTick;
 use crate::{Cell, Direction, LinkId, Place, Step, View};
 
 #[derive(Clone, Copy, Debug)]
@@ -41,7 +41,7 @@ pub(super) struct Push {
     pub depth: usize,
 }
 
-impl Scene<'_, '_> {
+impl CrowdTick<'_, '_> {
     /// The next step along the path, if the unit is on it and the step is still legal.
     pub(super) fn planned_choice(&self, unit: usize) -> Option<Choice> {
         let Step {
@@ -90,18 +90,18 @@ impl Scene<'_, '_> {
     }
 
     fn unranked_choices(&mut self, unit: usize) -> Vec<Choice> {
-        let outlook = self.outlook(unit);
+        let step_scores = self.step_scores(unit);
         let Some(view) = self.view(unit) else {
             return Vec::new();
         };
         let at = self.walkers[unit].member.at;
         let mut choices = Vec::with_capacity(9);
         for (index, way) in Direction::ALL.into_iter().enumerate() {
-            let regret = outlook.regret[index];
+            let regret = step_scores.regret[index];
             let Some((cell, _)) = view.step(at.cell, way).filter(|_| regret != NEVER) else {
                 continue;
             };
-            let onward = outlook.onward[index]
+            let onward = step_scores.onward[index]
                 .and_then(|way| {
                     view.topology()
                         .neighbour(cell, *Direction::ALL.get(usize::from(way))?)

@@ -3,13 +3,13 @@
 
 use super::choice::Choice;
 use super::pushing::Refusal;
-use super::scene::Scene;
+use super::tick::CrowdTick;
 use crate::{Cost, Place};
 
 /// The most cells that a unit looks at for a way out of a lane.
 const CELLS_TO_CLEAR: usize = 256;
 
-impl Scene<'_, '_> {
+impl CrowdTick<'_, '_> {
     /// For each unit in the way of a step, its first step out of the lane that the stepper will
     /// walk. If one needs more than a step, it starts now and the stepper is refused for now.
     pub(super) fn clear_lane(
@@ -31,7 +31,7 @@ impl Scene<'_, '_> {
         let mut ways_out = Vec::new();
         let mut refusal = None;
         for &other in in_the_way {
-            let clears = |scene: &Self, to| !scene.overlap((other, to), (unit, step.to));
+            let clears = |tick: &Self, to| !tick.overlap((other, to), (unit, step.to));
             let leaving = self.best_step(other).is_some_and(|to| clears(self, to));
             let way_out = if leaving {
                 None
@@ -59,13 +59,15 @@ impl Scene<'_, '_> {
 
     /// The anchors that a unit will pass after `step`, as far as its own search has seen.
     fn lane(&mut self, unit: usize, step: Choice, length: usize) -> Vec<Place> {
-        self.walkers[unit].member.outlook = None;
+        self.walkers[unit].member.step_scores = None;
         // A unit at home makes no search, and must not read another's.
-        self.scratch.scout.forget();
-        self.outlook(unit);
-        let scout = &self.scratch.scout;
+        self.scratch.local_search.forget();
+        self.step_scores(unit);
+        let local_search = &self.scratch.local_search;
         let onward = |place: &Place| {
-            let visit = scout.visit(place.cell).filter(|visit| visit.steps > 0)?;
+            let visit = local_search
+                .visit(place.cell)
+                .filter(|visit| visit.steps > 0)?;
             Some(Place::new(place.map, visit.parent))
         };
         let searched = step.link.is_none() && step.onward.is_some();
@@ -77,10 +79,10 @@ impl Scene<'_, '_> {
     fn way_out(&mut self, unit: usize, pusher: usize, lane: &[Place]) -> Option<Place> {
         let view = self.view(unit)?;
         let (at, pusher_at) = (self.walkers[unit].member.at, self.walkers[pusher].member.at);
-        self.scratch.scout.start(at.cell, at.cell);
-        while let Some((mut visit, _)) = self.scratch.scout.pop() {
+        self.scratch.local_search.start(at.cell, at.cell);
+        while let Some((mut visit, _)) = self.scratch.local_search.pop() {
             let place = Place::new(at.map, visit.cell);
-            if self.scratch.scout.visited() > CELLS_TO_CLEAR {
+            if self.scratch.local_search.visited() > CELLS_TO_CLEAR {
                 break;
             }
             if self.overlap((unit, place), (pusher, pusher_at))
@@ -93,14 +95,16 @@ impl Scene<'_, '_> {
                 .any(|&anchor| self.overlap((unit, place), (pusher, anchor)))
             {
                 while visit.steps > 1 {
-                    visit = self.scratch.scout.visit(visit.parent)?;
+                    visit = self.scratch.local_search.visit(visit.parent)?;
                 }
                 return Some(Place::new(at.map, visit.cell));
             }
             for (cell, cost) in view.steps_from(visit.cell) {
                 let reversible = view.steps_from(cell).any(|(back, _)| back == visit.cell);
                 if reversible && !self.mark(unit, Place::new(at.map, cell)).is_avoided {
-                    self.scratch.scout.reach(visit, cell, cost, || Cost::ZERO);
+                    self.scratch
+                        .local_search
+                        .reach(visit, cell, cost, || Cost::ZERO);
                 }
             }
         }

@@ -1,7 +1,7 @@
 //! The swap rule. Pushing cannot reorder two units in a corridor, so one backs out to a junction
 //! and pulls the other after it.
 
-use super::scene::Scene;
+use super::tick::CrowdTick;
 use crate::{Cell, Place, View};
 
 /// A corridor longer than this is taken to lead somewhere.
@@ -30,7 +30,7 @@ impl Survey {
     }
 }
 
-impl Scene<'_, '_> {
+impl CrowdTick<'_, '_> {
     /// Whether a unit that steps to `ahead` would stop in a corridor, and so might plug it.
     pub(super) fn ends_in_corridor(&self, unit: usize, ahead: Place) -> bool {
         let walker = &self.walkers[unit];
@@ -51,8 +51,8 @@ impl Scene<'_, '_> {
         if survey.cells.is_empty() {
             return Passing::Unneeded;
         }
-        let depth_of = |scene: &Self, unit| survey.depth_of(scene.target(unit), at);
-        let can_back_out = |scene: &Self| !scene.survey(unit, ahead, at).dead_end;
+        let depth_of = |tick: &Self, unit| survey.depth_of(tick.target(unit), at);
+        let can_back_out = |tick: &Self| !tick.survey(unit, ahead, at).dead_end;
         let my_depth = depth_of(self, unit);
 
         // The one in front would be shut in behind this unit's goal.

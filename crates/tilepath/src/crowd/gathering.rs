@@ -1,7 +1,7 @@
 //! Setting out and coming to rest. A group spreads over the free cells nearest to its goal.
 
 use super::member::{Effort, Errand};
-use super::scene::Scene;
+use super::tick::CrowdTick;
 use super::walker::Report;
 use crate::{Cost, Place};
 
@@ -10,7 +10,7 @@ const APPROACH: usize = 4;
 /// The cost of that many steps.
 const NEAR: Cost = Cost(Cost::STEP.0 * APPROACH as u64);
 
-impl Scene<'_, '_> {
+impl CrowdTick<'_, '_> {
     /// Starts the units that have a new path, and stops those that have lost theirs.
     pub(super) fn take_orders(&mut self, units: Vec<usize>) {
         let mut starting = Vec::new();
@@ -96,7 +96,7 @@ impl Scene<'_, '_> {
             let view = self.atlas.view(target.map, walker.profile);
             // A spot is checked as often as the way to it.
             !walker.member.is_home()
-                && walker.member.outlook.is_none()
+                && walker.member.step_scores.is_none()
                 && (view.is_some_and(|view| !view.is_open(target.cell))
                     || self.slots(unit, target).any(|slot| slot.claims > 1))
         };
@@ -143,9 +143,9 @@ impl Scene<'_, '_> {
 
     fn take_spot_near(&mut self, unit: usize, centre: Place) {
         self.release_spot(unit);
-        let spot = self.nearest(unit, centre, |scene, anchor| {
-            let mark = scene.mark(unit, anchor);
-            scene.slots(unit, anchor).all(|slot| slot.claims == 0)
+        let spot = self.nearest(unit, centre, |tick, anchor| {
+            let mark = tick.mark(unit, anchor);
+            tick.slots(unit, anchor).all(|slot| slot.claims == 0)
                 && !mark.is_avoided
                 && !mark.is_pass_only
         });

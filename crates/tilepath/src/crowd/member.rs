@@ -30,7 +30,8 @@ pub struct Member {
     /// Whether it has asked for a new path.
     pub(super) lost: bool,
     /// Boxed, as is the effort, because several passes read every member every tick.
-    pub(super) outlook: Option<Box<Outlook>>,
+    #[cfg_attr(feature = "serde", serde(rename = "outlook"))]
+    pub(super) step_scores: Option<Box<StepScores>>,
     pub(super) effort: Box<Effort>,
     /// The state of the generator that breaks its ties.
     pub(super) dice: u32,
@@ -66,7 +67,7 @@ pub(super) enum Errand {
 /// How good each step from the current cell is, by [`Direction::ALL`](crate::Direction::ALL).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(super) struct Outlook {
+pub(super) struct StepScores {
     /// How much longer the walk becomes, in sixteenths of a step.
     pub regret: [u8; 8],
     /// The direction of the step after that one.
@@ -123,7 +124,7 @@ impl Member {
             aim: 0,
             fresh: false,
             lost: false,
-            outlook: None,
+            step_scores: None,
             effort: Box::default(),
             dice: at.cell.x << 16 ^ at.cell.y,
         }
@@ -135,7 +136,7 @@ impl Member {
         self.errand = Errand::Travelling;
         (self.cursor, self.aim) = (0, 0);
         (self.fresh, self.lost) = (true, false);
-        self.outlook = None;
+        self.step_scores = None;
     }
 
     /// The anchor that it stands on, or is leaving.

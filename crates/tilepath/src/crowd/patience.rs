@@ -3,12 +3,12 @@
 use std::time::Duration;
 
 use super::member::{Errand, Member};
-use super::scene::Scene;
+use super::tick::CrowdTick;
 use super::walker::{Report, Walker};
 use crate::Place;
 
-/// How long a waiting unit trusts its outlook before it looks again.
-const OUTLOOK_LIFE: Duration = Duration::from_millis(250);
+/// How long a waiting unit trusts its step scores before it looks again.
+const STEP_SCORES_LIFE: Duration = Duration::from_millis(250);
 /// How long a unit waits before the one that it cannot push gets to push back.
 const STANDOFF: Duration = Duration::from_secs(1);
 /// How long a unit goes without getting nearer before it becomes more urgent.
@@ -20,7 +20,7 @@ const HABIT_BREAKS: u8 = 24;
 /// How far away, in cells, the units are that a new route keeps off.
 const GUARDS_IN_SIGHT: u32 = 64;
 
-impl Scene<'_, '_> {
+impl CrowdTick<'_, '_> {
     /// Counts a step against a unit's patience. Getting nearer by it wipes that out.
     pub(super) fn count_step(&mut self, unit: usize) {
         let walker = &mut self.walkers[unit];
@@ -53,9 +53,9 @@ impl Scene<'_, '_> {
         let walker = &mut self.walkers[unit];
         walker.travel = 0;
         let member = &mut *walker.member;
-        member.outlook = member.outlook.take().and_then(|mut outlook| {
-            outlook.age = outlook.age.saturating_add(elapsed);
-            (outlook.age < OUTLOOK_LIFE).then_some(outlook)
+        member.step_scores = member.step_scores.take().and_then(|mut step_scores| {
+            step_scores.age = step_scores.age.saturating_add(elapsed);
+            (step_scores.age < STEP_SCORES_LIFE).then_some(step_scores)
         });
         let effort = &mut member.effort;
         effort.stalled = effort.stalled.min(queue).saturating_add(elapsed);

@@ -3,7 +3,7 @@
 use super::choice::{Choice, Push};
 use super::corridor::Passing;
 use super::member::{Errand, Stride};
-use super::scene::Scene;
+use super::tick::CrowdTick;
 use super::walker::Report;
 use crate::Place;
 
@@ -18,7 +18,7 @@ pub(super) struct Refusal {
     pub for_now: bool,
 }
 
-impl Scene<'_, '_> {
+impl CrowdTick<'_, '_> {
     /// Gives a unit its turn, and makes final the steps that come of it.
     pub(super) fn decide(&mut self, unit: usize) {
         self.scratch.turns[unit].decided = true;

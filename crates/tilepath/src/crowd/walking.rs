@@ -5,11 +5,11 @@ use std::collections::BinaryHeap;
 use std::hint::black_box;
 
 use super::member::{Errand, Stride, WHOLE};
-use super::scene::Scene;
+use super::tick::CrowdTick;
 use super::walker::{Report, Stance, Walker};
 use crate::Place;
 
-impl Scene<'_, '_> {
+impl CrowdTick<'_, '_> {
     /// Spends these units' travel, and returns whether any finished a step.
     pub(super) fn walk(&mut self, units: impl IntoIterator<Item = usize>) -> bool {
         let mut trails = Vec::new();
@@ -88,7 +88,7 @@ impl Scene<'_, '_> {
 
     /// Keeps each follower behind its leaders, and turns it back when one of them turns back.
     fn hold_back(&mut self, mut trails: Vec<(usize, usize)>) {
-        let stride = |scene: &Self, unit: usize| scene.walkers[unit].member.stride;
+        let stride = |tick: &Self, unit: usize| tick.walkers[unit].member.stride;
         // Only a leader that trails another can yet be held back itself.
         trails.retain(|&(leader, follower)| {
             let Some(ahead) = stride(self, leader) else {
@@ -135,7 +135,7 @@ impl Scene<'_, '_> {
         let Some(stride) = member.stride.take() else {
             return;
         };
-        (member.at, member.outlook) = (at, None);
+        (member.at, member.step_scores) = (at, None);
         self.edit_slots(unit, stride.to, |slot| slot.next = None);
         self.edit_slots(unit, at, |slot| slot.now = Some(unit as u32));
         if stride.retreating {

@@ -86,14 +86,14 @@ impl Tiling {
         let (mut count, mut is_renumbered) = (0, false);
         self.cells(chunk, layout).for_each(|cell| {
             let seed = layout.topology.point(cell);
-            if fresh[position(cell)] == 0 && view.spot(layout.index(seed)).is_open() {
+            if fresh[position(cell)] == 0 && view.info(layout.index(seed)).is_open() {
                 count += 1;
                 fresh[position(cell)] = count;
                 stack.push(seed);
             }
             while let Some(point) = stack.pop() {
                 let index = layout.index(point);
-                for way in view.spot(index).moves & view.sources(index) {
+                for way in view.info(index).moves & view.sources(index) {
                     let next = point + way.step();
                     let there = layout.topology.cell_on_map(next);
                     if fresh[position(there)] == 0 && self.chunk_of(there) == chunk {
@@ -125,12 +125,12 @@ impl Tiling {
         self.cells(chunk, layout).for_each(|cell| {
             let point = layout.topology.point(cell);
             let index = layout.index(point);
-            let spot = view.spot(index);
-            if is_inner(cell.x) && is_inner(cell.y) && spot.is_two_way() {
+            let info = view.info(index);
+            if is_inner(cell.x) && is_inner(cell.y) && info.is_two_way() {
                 return;
             }
             let sources = view.sources(index);
-            for way in spot.moves {
+            for way in info.moves {
                 let join = Join {
                     label: labels[layout.slot(point)],
                     other_chunk: self.chunk_of(layout.topology.cell_on_map(point + way.step())),

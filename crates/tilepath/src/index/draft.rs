@@ -81,7 +81,7 @@ impl Draft {
         for (slot, cell) in layout.block(self.surveyed_blocks) {
             let point = layout.topology.point(cell);
             // The best sites are beside a wall or the map's edge.
-            if view.spot(layout.index(point)).around == Directions::ALL {
+            if view.info(layout.index(point)).around == Directions::ALL {
                 continue;
             }
             let Some(region) = regions.of(cell, slot) else {

@@ -104,11 +104,11 @@ pub(super) fn steps_away(nearness: i32) -> u64 {
 #[inline(always)]
 pub(super) fn ties(view: &View, unit: Weight, point: Point) -> impl Iterator<Item = (Point, i32)> {
     let index = view.layout.index(point);
-    let (spot, weight) = (view.spot(index), view.weight_at(index));
+    let (info, weight) = (view.info(index), view.weight_at(index));
     let own_units = if weight == unit { 1 } else { weight.0 / unit.0 };
-    let ways: Directions = spot.moves | view.sources(index);
+    let ways: Directions = info.moves | view.sources(index);
     ways.map(move |way: Direction| {
-        let units = if spot.is_uneven() {
+        let units = if info.is_uneven() {
             own_units.min(view.weight_at(view.layout.beside(index, way)).0 / unit.0)
         } else {
             own_units

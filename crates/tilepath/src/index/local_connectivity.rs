@@ -3,7 +3,7 @@
 use super::chunk::{Labels, Tiling};
 use crate::bits::ones;
 use crate::map::Point;
-use crate::profile::{Spot, View};
+use crate::profile::{CellInfo, View};
 
 /// The most anchors that an edit may change and still be judged here.
 const MOST_ANCHORS: usize = u64::BITS as usize;
@@ -18,9 +18,9 @@ pub(super) fn kept_labels(
     view: &View,
     tiling: Tiling,
     labels: &Labels,
-    changed: &[(Point, Spot)],
+    changed: &[(Point, CellInfo)],
 ) -> Option<[u16; MOST_ANCHORS]> {
-    let now = |position: usize| view.spot(view.layout.index(changed[position].0));
+    let now = |position: usize| view.info(view.layout.index(changed[position].0));
     let before = |position: usize| changed[position].1;
     let all = || 0..changed.len();
     if changed.len() > MOST_ANCHORS
@@ -35,8 +35,8 @@ pub(super) fn kept_labels(
     // Sets of anchors have a bit for each position in `changed`.
     let set_of =
         |is_in: &dyn Fn(usize) -> bool| all().fold(0, |set, at| set | u64::from(is_in(at)) << at);
-    let steps = |from: usize, spot: Spot| {
-        let ends = spot.moves.map(|way| changed[from].0 + way.step());
+    let steps = |from: usize, info: CellInfo| {
+        let ends = info.moves.map(|way| changed[from].0 + way.step());
         ends.filter_map(|end| changed.iter().position(|it| it.0 == end))
             .fold(0_u64, |set, at| set | 1 << at)
     };

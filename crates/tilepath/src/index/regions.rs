@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::chunk::{Join, Labelling, Labels, Tiling};
 use super::local_connectivity::kept_labels;
 use crate::map::{Cell, Point};
-use crate::profile::{Spot, View};
+use crate::profile::{CellInfo, View};
 use crate::shared::Pages;
 use crate::work::Work;
 
@@ -114,15 +114,16 @@ impl Regions {
     }
 
     /// Takes in one edit: the anchors that it changed, with what they were before.
-    pub fn absorb(&mut self, view: &View, changed: &[(Point, Spot)]) {
+    pub fn absorb(&mut self, view: &View, changed: &[(Point, CellInfo)]) {
         let tiling = self.tiling;
         let chunk_of = |anchor| tiling.chunk_of(view.topology().cell_on_map(anchor));
-        let is_labelled =
-            |&(anchor, _): &(Point, Spot)| !self.unlabelled.is_waiting[chunk_of(anchor) as usize];
+        let is_labelled = |&(anchor, _): &(Point, CellInfo)| {
+            !self.unlabelled.is_waiting[chunk_of(anchor) as usize]
+        };
         let labels = (changed.iter().all(is_labelled))
             .then(|| kept_labels(view, tiling, &self.labels, changed));
         for (position, &(anchor, before)) in changed.iter().enumerate() {
-            let after = view.spot(view.layout.index(anchor));
+            let after = view.info(view.layout.index(anchor));
             if let Some(Some(labels)) = &labels {
                 self.labels.set(view.layout.slot(anchor), labels[position]);
             } else if (before.moves, before.is_open()) != (after.moves, after.is_open()) {

@@ -7,7 +7,7 @@ use super::abilities::Profile;
 use super::barriers::Barriers;
 use super::movement::Movement;
 use super::plane::Plane;
-use super::view::{Spot, View};
+use super::view::{CellInfo, View};
 use crate::cost::Weight;
 use crate::map::{Cell, Direction, Directions, Fixture, Grid, Layout, Point, Terrain};
 use crate::shared::Pages;
@@ -41,7 +41,7 @@ impl View {
             dearest: Weight::ONE,
             surroundings: Pages::filled(0, layout.slots),
             profile: profile.clone(),
-            spots: Pages::filled(Spot::default(), layout.len),
+            cells_info: Pages::filled(CellInfo::default(), layout.len),
             weights: std::array::from_fn(weight),
             census: [0; 256],
             cells_done: 0,
@@ -84,7 +84,7 @@ impl View {
         grid: &Grid,
         cell: Cell,
         is_link_end: Option<&dyn Fn(Cell) -> bool>,
-        changed: &mut Vec<(Point, Spot)>,
+        changed: &mut Vec<(Point, CellInfo)>,
     ) {
         changed.clear();
         if !grid.contains(cell) {
@@ -92,7 +92,7 @@ impl View {
         }
         let (layout, edited) = (self.layout, self.topology().point(cell));
         let nearby = self.anchors_near(cell);
-        changed.extend(nearby.map(|anchor| (anchor, self.spot(layout.index(anchor)))));
+        changed.extend(nearby.map(|anchor| (anchor, self.info(layout.index(anchor)))));
 
         for part in 0..self.body.len() {
             let anchor = edited - self.body[part];
@@ -108,7 +108,7 @@ impl View {
         for &(anchor, _) in changed.iter() {
             self.compile_moves(grid, anchor);
         }
-        changed.retain(|&(anchor, before)| self.spot(layout.index(anchor)) != before);
+        changed.retain(|&(anchor, before)| self.info(layout.index(anchor)) != before);
     }
 
     /// Notes the end of a link in a view that is yet to be built.
@@ -120,9 +120,9 @@ impl View {
 
     fn set_linked(&mut self, anchor: Point, is_linked: bool) {
         let index = self.layout.index(anchor);
-        let spot = self.spot(index);
-        let flags = spot.flags & !Spot::LINKED | if is_linked { Spot::LINKED } else { 0 };
-        self.spots.set(index, Spot { flags, ..spot });
+        let info = self.info(index);
+        let flags = info.flags & !CellInfo::LINKED | if is_linked { CellInfo::LINKED } else { 0 };
+        self.cells_info.set(index, CellInfo { flags, ..info });
     }
 
     fn compile_stand(&mut self, grid: &Grid, anchor: Point) {
@@ -150,19 +150,19 @@ impl View {
         }
 
         let index = self.layout.index(anchor);
-        let before = self.spot(index);
-        let after = Spot {
+        let before = self.info(index);
+        let after = CellInfo {
             terrain: dearest.filter(|_| is_open).unwrap_or_default().1,
-            flags: before.flags & !(Spot::OPEN | Spot::FENCED)
-                | if is_open { Spot::OPEN } else { 0 }
-                | if is_fenced { Spot::FENCED } else { 0 },
+            flags: before.flags & !(CellInfo::OPEN | CellInfo::FENCED)
+                | if is_open { CellInfo::OPEN } else { 0 }
+                | if is_fenced { CellInfo::FENCED } else { 0 },
             ..before
         };
-        self.spots.set(index, after);
+        self.cells_info.set(index, after);
         self.recount(before, after);
     }
 
-    fn recount(&mut self, before: Spot, after: Spot) {
+    fn recount(&mut self, before: CellInfo, after: CellInfo) {
         let (lost, gained) = (usize::from(before.terrain.0), usize::from(after.terrain.0));
         self.census[gained] += u32::from(after.is_open());
         self.census[lost] -= u32::from(before.is_open());
@@ -176,55 +176,55 @@ impl View {
     /// Says whether a fence was near, which makes it slow.
     fn compile_moves(&mut self, grid: &Grid, anchor: Point) -> bool {
         let index = self.layout.index(anchor);
-        let mut spot = self.spot(index);
-        spot.flags &= !(Spot::UNEVEN | Spot::NEAR_FENCE);
-        if !spot.is_open() {
+        let mut info = self.info(index);
+        info.flags &= !(CellInfo::UNEVEN | CellInfo::NEAR_FENCE);
+        if !info.is_open() {
             // No ray reaches a closed cell, so its bits in the planes do not matter.
-            self.spots.set(
+            self.cells_info.set(
                 index,
-                Spot {
+                CellInfo {
                     moves: Directions::NONE,
                     around: Directions::NONE,
-                    ..spot
+                    ..info
                 },
             );
             return false;
         }
 
-        let (mut around, mut flags_near, mut weights_differ) = (0, spot.flags, false);
+        let (mut around, mut flags_near, mut weights_differ) = (0, info.flags, false);
         for way in Direction::ALL {
-            let other = self.spot(self.layout.beside(index, way));
+            let other = self.info(self.layout.beside(index, way));
             around |= u8::from(other.is_open()) << way as u8;
             flags_near |= other.flags;
-            weights_differ |= other.is_open() & (self.weight_of(other) != self.weight_of(spot));
+            weights_differ |= other.is_open() & (self.weight_of(other) != self.weight_of(info));
         }
-        let is_fenced = flags_near & Spot::FENCED != 0;
-        spot.around = Directions(around);
-        spot.moves = if is_fenced {
+        let is_fenced = flags_near & CellInfo::FENCED != 0;
+        info.around = Directions(around);
+        info.moves = if is_fenced {
             Barriers {
                 grid,
                 profile: &self.profile,
             }
-            .moves(self.movement, anchor, spot.around)
+            .moves(self.movement, anchor, info.around)
         } else {
-            self.movement.moves(spot.around)
+            self.movement.moves(info.around)
         };
         if is_fenced {
-            spot.flags |= Spot::NEAR_FENCE;
+            info.flags |= CellInfo::NEAR_FENCE;
         }
-        if is_fenced || weights_differ || spot.is_linked() {
-            spot.flags |= Spot::UNEVEN;
+        if is_fenced || weights_differ || info.is_linked() {
+            info.flags |= CellInfo::UNEVEN;
         }
-        self.spots.set(index, spot);
-        let even_around = if spot.is_uneven() { 0 } else { around };
+        self.cells_info.set(index, info);
+        let even_around = if info.is_uneven() { 0 } else { around };
         self.surroundings.set(self.layout.slot(anchor), even_around);
 
         for ray in self.movement.rays {
-            let turns = self.movement.onward(ray, spot.around) & !Directions::only(ray);
-            let is_jump_point = spot.is_uneven() || !turns.is_empty();
+            let turns = self.movement.onward(ray, info.around) & !Directions::only(ray);
+            let is_jump_point = info.is_uneven() || !turns.is_empty();
             self.planes[ray as usize].set(
                 anchor,
-                is_jump_point || !spot.moves.has(ray),
+                is_jump_point || !info.moves.has(ray),
                 is_jump_point,
             );
         }

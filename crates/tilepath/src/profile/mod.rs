@@ -11,5 +11,5 @@ mod view;
 pub use abilities::{Corners, Profile};
 pub(crate) use barriers::Barriers;
 pub(crate) use movement::Metric;
-pub(crate) use view::Spot;
+pub(crate) use view::CellInfo;
 pub use view::View;

@@ -32,7 +32,7 @@ impl View {
         let mut dearest = self.weight(to)?;
         for (i, j) in line.brushed() {
             let cell = line.cell(i, j)?;
-            let moves = self.spot(self.open_index(cell)?).moves;
+            let moves = self.info(self.open_index(cell)?).moves;
             let mut onwards = line.directions.into_iter().zip([(i + 1, j), (i, j + 1)]);
             if !onwards.all(|(way, (i, j))| moves.has(way) || !line.brushes(i, j)) {
                 return None;

@@ -10,7 +10,7 @@ use crate::shared::Pages;
 /// What a view knows of one cell, taken as the unit's anchor.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(align(4))]
-pub(crate) struct Spot {
+pub(crate) struct CellInfo {
     pub moves: Directions,
     /// Which neighbours are open.
     pub around: Directions,
@@ -19,7 +19,7 @@ pub(crate) struct Spot {
     pub(super) flags: u8,
 }
 
-impl Spot {
+impl CellInfo {
     pub(super) const OPEN: u8 = 1;
     /// The unit covers an arrow or a thin wall.
     pub(super) const FENCED: u8 = 2;
@@ -68,7 +68,7 @@ pub struct View {
     /// The greatest.
     pub(crate) dearest: Weight,
     pub(super) profile: Profile,
-    pub(super) spots: Pages<Spot, 1024>,
+    pub(super) cells_info: Pages<CellInfo, 1024>,
     /// By slot: [`even_around`](Self::even_around). Jumps read only this, which stays in the cache.
     pub(super) surroundings: Pages<u8, 4096>,
     /// By terrain; zero is a ban.
@@ -116,7 +116,7 @@ impl View {
     #[inline]
     pub fn step(&self, cell: Cell, direction: Direction) -> Option<(Cell, Cost)> {
         let index = self.layout.find(cell)?;
-        self.spot(index).moves.has(direction).then(|| {
+        self.info(index).moves.has(direction).then(|| {
             (
                 self.beside(cell, direction),
                 self.step_cost(index, direction),
@@ -133,7 +133,7 @@ impl View {
         let way = Direction::of_step(Point::new(span.q / count, span.r / count))?;
         let (mut index, mut total) = (self.layout.find(from)?, Cost::ZERO);
         for _ in 0..steps {
-            if !self.spot(index).moves.has(way) {
+            if !self.info(index).moves.has(way) {
                 return None;
             }
             (index, total) = (
@@ -147,7 +147,7 @@ impl View {
     /// Each legal step from `cell`: where it leads and what it costs.
     pub fn steps_from(&self, cell: Cell) -> impl Iterator<Item = (Cell, Cost)> {
         let index = self.layout.find(cell).unwrap_or_default();
-        let moves = self.spot(index).moves;
+        let moves = self.info(index).moves;
         moves.map(move |way| (self.beside(cell, way), self.step_cost(index, way)))
     }
 
@@ -165,8 +165,8 @@ impl View {
     }
 
     #[inline]
-    pub(crate) fn spot(&self, index: usize) -> Spot {
-        self.spots[index]
+    pub(crate) fn info(&self, index: usize) -> CellInfo {
+        self.cells_info[index]
     }
 
     /// Which neighbours of an open cell are open; none if the cell is uneven.
@@ -189,17 +189,17 @@ impl View {
     pub(crate) fn open_index(&self, cell: Cell) -> Option<usize> {
         self.layout
             .find(cell)
-            .filter(|&index| self.spot(index).is_open())
+            .filter(|&index| self.info(index).is_open())
     }
 
     #[inline]
-    pub(crate) fn weight_of(&self, spot: Spot) -> Weight {
-        self.weights[usize::from(spot.terrain.0)]
+    pub(crate) fn weight_of(&self, info: CellInfo) -> Weight {
+        self.weights[usize::from(info.terrain.0)]
     }
 
     #[inline]
     pub(crate) fn weight_at(&self, index: usize) -> Weight {
-        self.weight_of(self.spot(index))
+        self.weight_of(self.info(index))
     }
 
     /// A step pays its length times the weight of the cell that it enters.
@@ -217,19 +217,19 @@ impl View {
     /// The directions in which lie the cells that can step to `index`.
     #[inline]
     pub(crate) fn sources(&self, index: usize) -> Directions {
-        let spot = self.spot(index);
-        if spot.is_two_way() {
-            return spot.moves;
+        let info = self.info(index);
+        if info.is_two_way() {
+            return info.moves;
         }
         let steps_here = |&way: &Direction| {
-            self.spot(self.layout.beside(index, way))
+            self.info(self.layout.beside(index, way))
                 .moves
                 .has(way.opposite())
         };
         self.movement.ways.filter(steps_here).collect()
     }
 
-    /// The anchors on the map whose spots can change with `cell`.
+    /// The anchors on the map whose info can change with `cell`.
     pub(crate) fn anchors_near(&self, cell: Cell) -> impl Iterator<Item = Point> + use<> {
         let (layout, edited) = (self.layout, self.topology().point(cell));
         let far = i32::from(self.profile.size());
@@ -255,7 +255,7 @@ impl View {
     /// Those of them at which it fits.
     pub(crate) fn open_covering(&self, cell: Cell) -> impl Iterator<Item = Point> {
         self.covering(cell)
-            .filter(|&anchor| self.spot(self.layout.index(anchor)).is_open())
+            .filter(|&anchor| self.info(self.layout.index(anchor)).is_open())
     }
 
     /// The weights of the terrains that the unit can stand on somewhere.
@@ -272,7 +272,7 @@ impl View {
     }
 
     pub(crate) fn heap_bytes(&self) -> usize {
-        self.spots.heap_bytes()
+        self.cells_info.heap_bytes()
             + self.surroundings.heap_bytes()
             + self.planes.iter().map(Plane::heap_bytes).sum::<usize>()
     }

@@ -15,6 +15,6 @@ impl Atlas {
     pub fn has_line_of_sight(&self, map: MapId, from: Cell, to: Cell) -> Result<bool, PathError> {
         self.store.check(Place::new(map, from))?;
         self.store.check(Place::new(map, to))?;
-        Ok(sees(&self.store.sheet(map)?.grid, from, to))
+        Ok(sees(&self.store.map_entry(map)?.grid, from, to))
     }
 }

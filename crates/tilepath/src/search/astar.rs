@@ -2,16 +2,16 @@
 
 use super::ends::TARGETS_A_UNIT;
 use super::expand::Successor;
+use super::map_state::{MapSearch, map_number};
 use super::plan::{Finish, Plan};
 use super::pool::{Entry, NodeId, Pool, Via};
-use super::stage::{Scene, stage_of};
 use crate::cost::Cost;
 use crate::map::Point;
 use crate::queue::Queue;
 use crate::route::{Algorithm, PathError, Request};
 use crate::store::Store;
 
-/// Estimating a successor by way of so many beacons is one unit of work.
+/// Estimating a successor by way of so many bounds is one unit of work.
 const ESTIMATES_A_UNIT: usize = 32;
 
 /// A node at which a path ends.
@@ -64,11 +64,11 @@ impl AStar {
         let (plan, goal) = (&self.plan, &request.goal);
         let tracks_closest =
             goal.takes_closest && (plan.finish == Finish::Never || request.max_work.0 < u64::MAX);
-        let mut scene = Scene::new(store, request, &plan.stages, self.frontier.pool[0].stage)?;
+        let mut search = MapSearch::new(store, request, &plan.maps, self.frontier.pool[0].map)?;
         let mut paid = *spent;
-        let mut pay = |scene: &Scene, spent: u64| {
+        let mut pay = |search: &MapSearch, spent: u64| {
             if request.algorithm == Algorithm::Fastest && !plan.is_blind {
-                scene
+                search
                     .compiled
                     .earn(spent - std::mem::replace(&mut paid, spent));
             }
@@ -81,19 +81,19 @@ impl AStar {
                 break Halt::Exhausted;
             };
             self.expanded += 1;
-            if node.stage != scene.number {
-                pay(&scene, *spent);
-                scene = Scene::new(store, request, &plan.stages, node.stage)?;
+            if node.map != search.number {
+                pay(&search, *spent);
+                search = MapSearch::new(store, request, &plan.maps, node.map)?;
             }
-            let index = scene.view.layout.index(node.point);
+            let index = search.view.layout.index(node.point);
 
             if node.h == Cost::ZERO {
                 let met = match plan.finish {
-                    Finish::Listed => scene
+                    Finish::Listed => search
                         .listed_target(goal, index, goal.needs_sight, spent)
                         .map(Some),
-                    Finish::Closest => scene.listed_target(goal, index, false, spent).map(Some),
-                    Finish::Tested => scene.meets(goal, node.point, index, spent),
+                    Finish::Closest => search.listed_target(goal, index, false, spent).map(Some),
+                    Finish::Tested => search.meets(goal, node.point, index, spent),
                     Finish::Never => None,
                 };
                 if let Some(target) = met {
@@ -107,7 +107,7 @@ impl AStar {
             }
             if tracks_closest {
                 *spent += goal.targets().len() as u64 / TARGETS_A_UNIT;
-                if let Some((miss, target)) = scene.miss(goal, node.point, index)
+                if let Some((miss, target)) = search.miss(goal, node.point, index)
                     && self.closest.is_none_or(|(least, _)| (miss, node.g) < least)
                 {
                     self.closest = Some((
@@ -122,33 +122,34 @@ impl AStar {
             }
 
             self.successors.clear();
-            *spent += scene.expand(&node, &mut self.successors);
+            *spent += search.expand(&node, &mut self.successors);
             if !plan.is_blind {
                 *spent +=
-                    (self.successors.len() * scene.stage.beacons.len() / ESTIMATES_A_UNIT) as u64;
+                    (self.successors.len() * search.state.bounds.len() / ESTIMATES_A_UNIT) as u64;
             }
-            scene.fetch(self.successors.iter().map(|successor| successor.point));
+            search.fetch(self.successors.iter().map(|successor| successor.point));
             for successor in &self.successors {
                 self.frontier
-                    .offer(plan, &scene, (id, node.g), successor, request.max_cost);
+                    .offer(plan, &search, (id, node.g), successor, request.max_cost);
             }
-            if scene.view.even_around(node.point).is_empty() && scene.view.spot(index).is_linked() {
+            if search.view.even_around(node.point).is_empty() && search.view.info(index).is_linked()
+            {
                 *spent += self
                     .frontier
-                    .offer_links(store, request, plan, &scene, id)?;
+                    .offer_links(store, request, plan, &search, id)?;
             }
         };
-        pay(&scene, *spent);
+        pay(&search, *spent);
         Ok(halt)
     }
 }
 
 #[inline]
-fn estimate(plan: &Plan, scene: &Scene, point: Point) -> Option<Cost> {
+fn estimate(plan: &Plan, search: &MapSearch, point: Point) -> Option<Cost> {
     if plan.is_blind {
         Some(Cost::ZERO)
     } else {
-        scene.estimate(point)
+        search.estimate(point)
     }
 }
 
@@ -160,8 +161,8 @@ impl Frontier {
     }
 
     /// Puts a node that is in the pool on the open list.
-    pub fn open_seed(&mut self, plan: &Plan, scene: &Scene, seed: NodeId, max_cost: Cost) {
-        if let Some(h) = estimate(plan, scene, self.pool[seed].point) {
+    pub fn open_seed(&mut self, plan: &Plan, search: &MapSearch, seed: NodeId, max_cost: Cost) {
+        if let Some(h) = estimate(plan, search, self.pool[seed].point) {
             self.pool[seed].h = h;
             self.reopen(seed, max_cost);
         }
@@ -183,14 +184,14 @@ impl Frontier {
     fn offer(
         &mut self,
         plan: &Plan,
-        scene: &Scene,
+        search: &MapSearch,
         (parent, parent_g): (NodeId, Cost),
         successor: &Successor,
         max_cost: Cost,
     ) {
         let &Successor { point, cost, via } = successor;
-        let (g, stage) = (parent_g + cost, scene.number);
-        let slot = scene.stage.first_slot + scene.view.layout.slot(point);
+        let (g, map) = (parent_g + cost, search.number);
+        let slot = search.state.first_slot + search.view.layout.slot(point);
         let id = if let Some(id) = self.pool.find(slot) {
             let known = &mut self.pool[id];
             if known.g <= g {
@@ -199,7 +200,7 @@ impl Frontier {
             (known.g, known.parent, known.via, known.is_closed) = (g, parent, via, false);
             id
         } else {
-            let Some(h) = estimate(plan, scene, point) else {
+            let Some(h) = estimate(plan, search, point) else {
                 return;
             };
             self.pool.insert(
@@ -208,7 +209,7 @@ impl Frontier {
                     g,
                     h,
                     point,
-                    stage,
+                    map,
                     parent,
                     via,
                     is_closed: false,
@@ -235,15 +236,15 @@ impl Frontier {
         store: &Store,
         request: &Request,
         plan: &Plan,
-        scene: &Scene,
+        search: &MapSearch,
         parent: NodeId,
     ) -> Result<u64, PathError> {
         let (from, mut work) = (self.pool[parent], 0);
-        for step in store.link_moves(scene.view, scene.place(from.point), true) {
-            let number = stage_of(&plan.stages, step.place.map).ok_or(PathError::NotPrepared)?;
-            let far = Scene::new(store, request, &plan.stages, number)?;
+        for step in store.link_moves(search.view, search.place(from.point), true) {
+            let number = map_number(&plan.maps, step.place.map).ok_or(PathError::NotPrepared)?;
+            let far = MapSearch::new(store, request, &plan.maps, number)?;
             let point = far.view.topology().point(step.place.cell);
-            let mark = far.stage.mark(far.view.layout.index(point));
+            let mark = far.state.mark(far.view.layout.index(point));
             if !mark.is_avoided {
                 let successor = Successor {
                     point,

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::stage::{End, Scene};
+use super::map_state::{End, MapSearch};
 use crate::map::{Point, sees};
 use crate::route::{Goal, Reach};
 
@@ -41,7 +41,7 @@ fn ring(radius: u32) -> impl Iterator<Item = Point> {
     })
 }
 
-impl Scene<'_> {
+impl MapSearch<'_> {
     /// The goal's targets on this map, with their numbers.
     pub fn targets(&self, goal: &Goal) -> impl Iterator<Item = (u32, Point)> {
         self.targets_among(goal, 0..goal.targets().len())
@@ -54,7 +54,7 @@ impl Scene<'_> {
     ) -> impl Iterator<Item = (u32, Point)> {
         let here = (numbers.start as u32..)
             .zip(&goal.targets()[numbers])
-            .filter(|(_, target)| target.map == self.stage.map);
+            .filter(|(_, target)| target.map == self.state.map);
         here.map(|(number, target)| (number, self.view.topology().point(target.cell)))
     }
 
@@ -94,7 +94,7 @@ impl Scene<'_> {
         needs_sight: bool,
         spent: &mut u64,
     ) -> Option<u32> {
-        let ends = &self.stage.ends;
+        let ends = &self.state.ends;
         let here = ends[ends.partition_point(|end| (end.index as usize) < index)..].iter();
         here.take_while(|end| end.index as usize == index)
             .find(|end| !needs_sight || self.sees(goal, end.point, end.target, spent))

@@ -2,15 +2,15 @@
 
 use std::ops::Range;
 
+use super::map_state::MapSearch;
 use super::pool::{Entry, NodeId, Pool, Via};
-use super::stage::Scene;
 use crate::cost::Cost;
 use crate::profile::Barriers;
 
 /// A unit buried under more cells than this stays where it is.
 pub(super) const MOST_BURIED: usize = 16_384;
 
-impl Scene<'_> {
+impl MapSearch<'_> {
     /// Grows the pool from a `layer` of blocked nodes by one straight step, and lists the open
     /// cells that it meets in `exits`. It crosses no thin wall.
     pub fn escape(&self, layer: Range<usize>, pool: &mut Pool, exits: &mut Vec<NodeId>) {
@@ -28,8 +28,8 @@ impl Scene<'_> {
                     continue;
                 }
                 let index = layout.index(point);
-                let slot = self.stage.first_slot + layout.slot(point);
-                if self.stage.mark(index).is_avoided || pool.find(slot).is_some() {
+                let slot = self.state.first_slot + layout.slot(point);
+                if self.state.mark(index).is_avoided || pool.find(slot).is_some() {
                     continue;
                 }
                 let (g, via) = (from.g + Cost::STEP, Via::Escape(way));
@@ -44,7 +44,7 @@ impl Scene<'_> {
                         ..from
                     },
                 );
-                if self.view.spot(index).is_open() {
+                if self.view.info(index).is_open() {
                     exits.push(id);
                 }
             }

@@ -1,7 +1,7 @@
 //! The successor rule: jumps over even ground, single steps elsewhere.
 
+use super::map_state::MapSearch;
 use super::pool::{Entry, Via};
-use super::stage::Scene;
 use crate::cost::{Cost, Weight};
 use crate::map::{Direction, Directions, Point};
 use crate::profile::Barriers;
@@ -16,7 +16,7 @@ pub(super) struct Successor {
     pub via: Via,
 }
 
-impl Scene<'_> {
+impl MapSearch<'_> {
     /// Lists the successors of `node` on its own map, and returns the work.
     #[inline]
     pub fn expand(&self, node: &Entry, out: &mut Vec<Successor>) -> u64 {
@@ -25,7 +25,7 @@ impl Scene<'_> {
             Via::Walk { last, .. } => Some(last),
             _ => None,
         };
-        if !self.stage.can_jump || around.is_empty() || self.is_stop(node.point) {
+        if !self.state.can_jump || around.is_empty() || self.is_stop(node.point) {
             self.single_steps(node.point, arrival, out);
             return 1;
         }
@@ -53,27 +53,27 @@ impl Scene<'_> {
     #[inline]
     fn single_steps(&self, from: Point, arrival: Option<Direction>, out: &mut Vec<Successor>) {
         let index = self.view.layout.index(from);
-        let spot = self.view.spot(index);
-        let avoided = if self.stage.has_marks() {
+        let info = self.view.info(index);
+        let avoided = if self.state.has_marks() {
             self.avoided_around(index)
         } else {
             Directions::NONE
         };
         let moves = if avoided.is_empty() {
-            spot.moves
+            info.moves
         } else {
             let barriers = Barriers {
                 grid: self.grid,
                 profile: self.view.profile(),
             };
-            barriers.moves(self.view.movement, from, spot.around & !avoided)
+            barriers.moves(self.view.movement, from, info.around & !avoided)
         };
         // Straight on comes last, so that it wins ties and the path does not zigzag.
         let straight_on = arrival.map_or(Directions::NONE, Directions::only);
         for ways in [moves & !straight_on, moves & straight_on] {
             for way in ways {
                 let surcharge = self
-                    .stage
+                    .state
                     .mark(self.view.layout.beside(index, way))
                     .surcharge;
                 let cost = self.view.step_cost(index, way) + surcharge;
@@ -141,7 +141,7 @@ impl Scene<'_> {
         let plane = &self.view.planes[ray as usize];
         let position = plane.position(from);
         let (steps, is_jump_point) = plane.scan(position);
-        let to_stop = self.stage.steps_to_stop(ray, position);
+        let to_stop = self.state.steps_to_stop(ray, position);
         (is_jump_point || to_stop <= steps).then_some(steps.min(to_stop))
     }
 
@@ -149,6 +149,6 @@ impl Scene<'_> {
     fn is_stop(&self, point: Point) -> bool {
         // East is a ray under every movement rule.
         let position = self.view.planes[Direction::East as usize].position(point);
-        self.stage.steps_to_stop(Direction::East, position) == 0
+        self.state.steps_to_stop(Direction::East, position) == 0
     }
 }

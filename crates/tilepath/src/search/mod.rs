@@ -1,16 +1,16 @@
 //! One resumable A* loop, with its node pool, successors and heuristic.
 
 mod astar;
-mod beacon;
 mod ends;
 mod escape;
 mod expand;
-mod hops;
+mod heuristic;
+mod link_graph;
+mod map_state;
 mod plan;
 mod pool;
 mod resume;
 mod setup;
-mod stage;
 mod trace;
 
 pub use resume::{Progress, Search};

@@ -3,17 +3,17 @@
 use std::mem::take;
 use std::ops::Range;
 
-use super::beacon::Beacon;
 use super::ends::margin;
-use super::hops::Hops;
-use super::stage::{Area, End, Scene, Stage, stage_of};
+use super::heuristic::GoalBound;
+use super::link_graph::LinkGraph;
+use super::map_state::{Area, End, MapSearch, MapSearchState, map_number};
 use crate::cost::STRAIGHT;
 use crate::map::Point;
 use crate::route::{Algorithm, Goal, PathError, Request};
 use crate::store::Store;
 
-/// The ends on one map are bounded by at most this many beacons.
-const MOST_GOAL_BEACONS: usize = 8;
+/// The ends on one map are bounded by at most this many bounds.
+const MOST_GOAL_BOUNDS: usize = 8;
 
 /// What ends the loop.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -32,7 +32,7 @@ pub(super) enum Finish {
 #[derive(Debug, Default)]
 pub(super) struct Plan {
     /// One for each map that links join to the start's, sorted by map.
-    pub stages: Vec<Stage>,
+    pub maps: Vec<MapSearchState>,
     pub finish: Finish,
     /// Whether H is zero everywhere.
     pub is_blind: bool,
@@ -40,27 +40,27 @@ pub(super) struct Plan {
     pub is_surely_reachable: bool,
     /// Work done since it was last taken.
     pub work: u64,
-    pub hops: Hops,
+    pub links: LinkGraph,
     spare_ends: Vec<End>,
 }
 
 impl Plan {
-    /// Sets up a stage for each map in play, and returns the pool slots that they need.
+    /// Sets up the state of each map in play, and returns the pool slots that they need.
     pub fn lay_out(&mut self, store: &Store, request: &Request) -> Result<usize, PathError> {
         let group = store
-            .sheet(request.start.map)?
+            .map_entry(request.start.map)?
             .group
             .as_ref()
             .ok_or(PathError::NotPrepared)?;
-        self.stages.resize_with(group.len(), Stage::default);
+        self.maps.resize_with(group.len(), MapSearchState::default);
         let mut slots = 0;
-        for (stage, &map) in self.stages.iter_mut().zip(group.iter()) {
+        for (state, &map) in self.maps.iter_mut().zip(group.iter()) {
             let view = &store.compiled(map, &request.profile)?.view;
-            (stage.map, stage.topology, stage.first_slot) = (map, view.topology(), slots);
+            (state.map, state.topology, state.first_slot) = (map, view.topology(), slots);
             slots += view.layout.slots;
-            stage.ends.clear();
-            stage.beacons.clear();
-            self.work += 1 + stage.load_marks(view, request);
+            state.ends.clear();
+            state.bounds.clear();
+            self.work += 1 + state.load_marks(view, request);
         }
         Ok(slots)
     }
@@ -68,9 +68,9 @@ impl Plan {
     /// Plans to flood.
     pub fn aim_nowhere(&mut self) {
         (self.finish, self.is_blind, self.is_surely_reachable) = (Finish::Never, true, false);
-        self.stages
+        self.maps
             .iter_mut()
-            .for_each(|stage| stage.can_jump = false);
+            .for_each(|state| state.can_jump = false);
     }
 
     /// Lists the anchors within `margin` that meet the goal, for the targets with these numbers.
@@ -83,8 +83,8 @@ impl Plan {
     ) -> Result<(), PathError> {
         let is_last = targets.end == request.goal.targets().len();
         self.work += (2 * u64::from(margin) + 1).pow(2) * targets.len() as u64 / 4;
-        self.edit_ends(store, request, |_, scene, ends| {
-            scene.list_ends(&request.goal, targets.clone(), margin, ends);
+        self.edit_ends(store, request, |_, search, ends| {
+            search.list_ends(&request.goal, targets.clone(), margin, ends);
             if is_last {
                 ends.sort_unstable();
             }
@@ -94,53 +94,53 @@ impl Plan {
     /// Makes jumps stop at the ends and beside marks.
     pub fn list_stops(&mut self, store: &Store, request: &Request) -> Result<(), PathError> {
         let may_jump = self.finish != Finish::Tested && request.algorithm != Algorithm::Plain;
-        for stage in &mut self.stages {
+        for state in &mut self.maps {
             self.work +=
-                stage.list_stops(&store.compiled(stage.map, &request.profile)?.view, may_jump);
+                state.list_stops(&store.compiled(state.map, &request.profile)?.view, may_jump);
         }
         Ok(())
     }
 
-    /// Sets up the beacons of the goal and the links.
+    /// Sets up the bounds of the goal and the links.
     #[inline]
-    pub fn light(&mut self, store: &Store, request: &Request) -> Result<(), PathError> {
-        for number in 0..self.stages.len() {
-            let mut beacons = take(&mut self.stages[number].beacons);
-            let scene = Scene::new(store, request, &self.stages, number as u32)?;
-            self.light_goal(&scene, &request.goal, &mut beacons);
-            self.stages[number].beacons = beacons;
+    pub fn set_bounds(&mut self, store: &Store, request: &Request) -> Result<(), PathError> {
+        for number in 0..self.maps.len() {
+            let mut bounds = take(&mut self.maps[number].bounds);
+            let search = MapSearch::new(store, request, &self.maps, number as u32)?;
+            self.bound_goal(&search, &request.goal, &mut bounds);
+            self.maps[number].bounds = bounds;
         }
-        self.work += self.hops.light(store, request, &mut self.stages)?;
+        self.work += self.links.set_bounds(store, request, &mut self.maps)?;
         Ok(())
     }
 
     fn has_ends(&self) -> bool {
-        self.stages.iter().any(|stage| !stage.ends.is_empty())
+        self.maps.iter().any(|state| !state.ends.is_empty())
     }
 
     fn edit_ends(
         &mut self,
         store: &Store,
         request: &Request,
-        mut edit: impl FnMut(&Hops, &Scene, &mut Vec<End>),
+        mut edit: impl FnMut(&LinkGraph, &MapSearch, &mut Vec<End>),
     ) -> Result<(), PathError> {
-        for number in 0..self.stages.len() {
-            let mut ends = take(&mut self.stages[number].ends);
+        for number in 0..self.maps.len() {
+            let mut ends = take(&mut self.maps[number].ends);
             edit(
-                &self.hops,
-                &Scene::new(store, request, &self.stages, number as u32)?,
+                &self.links,
+                &MapSearch::new(store, request, &self.maps, number as u32)?,
                 &mut ends,
             );
-            self.stages[number].ends = ends;
+            self.maps[number].ends = ends;
         }
         Ok(())
     }
 
     pub fn regions_are_current(&self, store: &Store, request: &Request) -> bool {
         let mut maps = self
-            .stages
+            .maps
             .iter()
-            .map(|stage| store.compiled(stage.map, &request.profile));
+            .map(|state| store.compiled(state.map, &request.profile));
         maps.all(|compiled| compiled.is_ok_and(|compiled| compiled.regions.is_current()))
     }
 
@@ -153,23 +153,23 @@ impl Plan {
     ) -> Result<(), PathError> {
         let had_ends = self.has_ends();
         if self.regions_are_current(store, request) {
-            let first = stage_of(&self.stages, request.start.map).ok_or(PathError::NotPrepared)?;
-            let scene = Scene::new(store, request, &self.stages, first)?;
-            let areas = starts.filter_map(|start| scene.area(start));
+            let first = map_number(&self.maps, request.start.map).ok_or(PathError::NotPrepared)?;
+            let search = MapSearch::new(store, request, &self.maps, first)?;
+            let areas = starts.filter_map(|start| search.area(start));
             let home: Option<Area> = areas.clone().next();
-            let is_home = |stage: &Stage| {
-                stage
+            let is_home = |state: &MapSearchState| {
+                state
                     .ends
                     .iter()
-                    .all(|end| stage.map == scene.stage.map && scene.area(end.point) == home)
+                    .all(|end| state.map == search.state.map && search.area(end.point) == home)
             };
-            if !had_ends || !self.stages.iter().all(is_home) {
-                self.work += self.hops.spread(store, request, &self.stages, areas)?;
-                self.edit_ends(store, request, |hops, scene, ends| {
+            if !had_ends || !self.maps.iter().all(is_home) {
+                self.work += self.links.spread(store, request, &self.maps, areas)?;
+                self.edit_ends(store, request, |links, search, ends| {
                     ends.retain(|end| {
-                        scene
+                        search
                             .area(end.point)
-                            .is_some_and(|area| hops.has_reached(area))
+                            .is_some_and(|area| links.has_reached(area))
                     });
                 })?;
             }
@@ -181,7 +181,7 @@ impl Plan {
         } else if had_ends
             || targets
                 .iter()
-                .any(|target| stage_of(&self.stages, target.map).is_none())
+                .any(|target| map_number(&self.maps, target.map).is_none())
         {
             Err(PathError::Unreachable {
                 start: request.start,
@@ -201,21 +201,21 @@ impl Plan {
         mut least: u32,
     ) -> Result<Option<u32>, PathError> {
         if least < radius * STRAIGHT {
-            self.stages
+            self.maps
                 .iter_mut()
-                .for_each(|stage| stage.ends.sort_unstable());
+                .for_each(|state| state.ends.sort_unstable());
             return Ok(None);
         }
         self.work += 1 + u64::from(radius) * request.goal.targets().len() as u64;
-        for number in 0..self.stages.len() {
-            let scene = Scene::new(store, request, &self.stages, number as u32)?;
+        for number in 0..self.maps.len() {
+            let search = MapSearch::new(store, request, &self.maps, number as u32)?;
             let before = least;
             self.spare_ends.clear();
-            for (length, end) in scene.ends_in_ring(&request.goal, radius) {
+            for (length, end) in search.ends_in_ring(&request.goal, radius) {
                 if length <= least
-                    && scene
+                    && search
                         .area(end.point)
-                        .is_some_and(|area| self.hops.has_reached(area))
+                        .is_some_and(|area| self.links.has_reached(area))
                 {
                     if length < least {
                         self.spare_ends.clear();
@@ -225,43 +225,43 @@ impl Plan {
                 }
             }
             if least < before {
-                self.stages.iter_mut().for_each(|stage| stage.ends.clear());
+                self.maps.iter_mut().for_each(|state| state.ends.clear());
             }
-            self.stages[number].ends.append(&mut self.spare_ends);
+            self.maps[number].ends.append(&mut self.spare_ends);
         }
         Ok(Some(least))
     }
 
-    /// Covers the ends on one map with a few beacons.
-    fn light_goal(&self, scene: &Scene, goal: &Goal, beacons: &mut Vec<Beacon>) {
-        beacons.clear();
-        let mut positions = [None::<usize>; MOST_GOAL_BEACONS];
-        let mut cover = |group: usize, beacon: Beacon| match positions[group] {
-            Some(position) => beacons[position].include(&beacon),
+    /// Covers the ends on one map with a few bounds.
+    fn bound_goal(&self, search: &MapSearch, goal: &Goal, bounds: &mut Vec<GoalBound>) {
+        bounds.clear();
+        let mut positions = [None::<usize>; MOST_GOAL_BOUNDS];
+        let mut cover = |group: usize, bound: GoalBound| match positions[group] {
+            Some(position) => bounds[position].include(&bound),
             None => {
-                positions[group] = Some(beacons.len());
-                beacons.push(beacon);
+                positions[group] = Some(bounds.len());
+                bounds.push(bound);
             }
         };
         if self.finish == Finish::Tested {
-            let margin = margin(goal, scene.view.profile().size()).unwrap_or_default();
-            for (target, centre) in scene.targets(goal) {
+            let margin = margin(goal, search.view.profile().size()).unwrap_or_default();
+            for (target, centre) in search.targets(goal) {
                 cover(
-                    target as usize % MOST_GOAL_BEACONS,
-                    Beacon::around(centre, margin as i32),
+                    target as usize % MOST_GOAL_BOUNDS,
+                    GoalBound::around(centre, margin as i32),
                 );
             }
             return;
         }
-        let ends = &scene.stage.ends;
+        let ends = &search.state.ends;
         for (rank, end) in ends.iter().enumerate() {
-            let has_few_targets = goal.targets().len() <= MOST_GOAL_BEACONS;
+            let has_few_targets = goal.targets().len() <= MOST_GOAL_BOUNDS;
             let group = if has_few_targets {
                 end.target as usize
             } else {
-                rank * MOST_GOAL_BEACONS / ends.len()
+                rank * MOST_GOAL_BOUNDS / ends.len()
             };
-            cover(group, scene.beacon(end.point));
+            cover(group, search.bound_at(end.point));
         }
     }
 }

@@ -43,7 +43,7 @@ pub(super) struct Entry {
     pub g: Cost,
     pub h: Cost,
     pub point: Point,
-    pub stage: u32,
+    pub map: u32,
     /// Itself, for the start.
     pub parent: NodeId,
     pub via: Via,

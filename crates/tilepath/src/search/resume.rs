@@ -96,15 +96,15 @@ impl Search {
     #[inline]
     pub(crate) fn is_behind(&self, store: &Store) -> bool {
         self.seen.is_some_and(|seen| {
-            let mut sheets = self
+            let mut maps = self
                 .astar
                 .plan
-                .stages
+                .maps
                 .iter()
-                .map(|stage| store.sheet(stage.map));
+                .map(|state| store.map_entry(state.map));
             seen != store.journal.now()
                 && (!self.has_same_maps(store, seen)
-                    || sheets.any(|it| it.is_ok_and(|it| it.edited > seen)))
+                    || maps.any(|it| it.is_ok_and(|it| it.edited > seen)))
         })
     }
 
@@ -213,13 +213,17 @@ impl Search {
     }
 
     fn has_same_maps(&self, store: &Store, seen: Revision) -> bool {
-        let maps = || self.astar.plan.stages.iter().map(|stage| stage.map);
+        let maps = || self.astar.plan.maps.iter().map(|state| state.map);
         let group = store
-            .sheet(self.request.start.map)
+            .map_entry(self.request.start.map)
             .ok()
-            .and_then(|sheet| sheet.group.as_ref());
+            .and_then(|stored| stored.group.as_ref());
         group.is_some_and(|group| group.iter().copied().eq(maps()))
-            && maps().all(|map| store.sheet(map).is_ok_and(|sheet| sheet.created <= seen))
+            && maps().all(|map| {
+                store
+                    .map_entry(map)
+                    .is_ok_and(|stored| stored.created <= seen)
+            })
     }
 
     fn closest(&self) -> Option<Arrival> {

@@ -3,9 +3,9 @@
 use super::astar::AStar;
 use super::ends::{listable_margin, margin, ring_count};
 use super::escape::MOST_BURIED;
+use super::map_state::{MapSearch, map_number};
 use super::plan::Finish;
 use super::pool::{Entry, Via};
-use super::stage::{Scene, stage_of};
 use crate::cost::Cost;
 use crate::map::Cell;
 use crate::route::{Goal, Heuristic, PathError, Request};
@@ -26,7 +26,7 @@ pub(super) enum Phase {
     Seed,
     /// Grow out of a wall from the nodes with this number and above.
     Escape(usize),
-    /// List the links of this stage from this cell on.
+    /// List the links of this map from this cell on.
     ListLinks(u32, Cell),
     /// List the cells that meet the targets from this one on, which lie within a margin of them.
     ListEnds(usize, u32),
@@ -61,24 +61,22 @@ impl AStar {
                 self.after_seeding(store, request, 0, floods)?
             }
             Phase::Escape(first) => {
-                let (stage, pool) = (self.frontier.pool[0].stage, &mut self.frontier.pool);
+                let (map, pool) = (self.frontier.pool[0].map, &mut self.frontier.pool);
                 let layer = first..pool.entries().len();
                 self.plan.work += layer.len() as u64;
-                let scene = Scene::new(store, request, &self.plan.stages, stage)?;
-                scene.escape(layer.clone(), pool, &mut self.seeds);
+                let search = MapSearch::new(store, request, &self.plan.maps, map)?;
+                search.escape(layer.clone(), pool, &mut self.seeds);
                 self.after_seeding(store, request, layer.end, floods)?
             }
-            Phase::ListLinks(stage, _) if stage as usize == plan.stages.len() => {
-                plan.work += plan.hops.sort();
+            Phase::ListLinks(map, _) if map as usize == plan.maps.len() => {
+                plan.work += plan.links.sort();
                 self.after_links(request)
             }
-            Phase::ListLinks(stage, first) => {
-                let (work, next) = plan
-                    .hops
-                    .list(store, request, &plan.stages, (stage, first))?;
+            Phase::ListLinks(map, first) => {
+                let (work, next) = plan.links.list(store, request, &plan.maps, (map, first))?;
                 plan.work += work;
-                next.map_or(Phase::ListLinks(stage + 1, Cell::default()), |cell| {
-                    Phase::ListLinks(stage, cell)
+                next.map_or(Phase::ListLinks(map + 1, Cell::default()), |cell| {
+                    Phase::ListLinks(map, cell)
                 })
             }
             Phase::ListEnds(first, margin) => {
@@ -117,14 +115,14 @@ impl AStar {
                 Phase::Estimate
             }
             Phase::Estimate => {
-                plan.light(store, request)?;
+                plan.set_bounds(store, request)?;
                 Phase::OpenSeeds
             }
             Phase::OpenSeeds => {
-                let scene = Scene::new(store, request, &plan.stages, self.frontier.pool[0].stage)?;
+                let search = MapSearch::new(store, request, &plan.maps, self.frontier.pool[0].map)?;
                 for &seed in &self.seeds {
                     self.frontier
-                        .open_seed(plan, &scene, seed, request.max_cost);
+                        .open_seed(plan, &search, seed, request.max_cost);
                 }
                 Phase::Done
             }
@@ -161,25 +159,25 @@ impl AStar {
     /// Empties the lists, and makes the start the first node.
     fn seed(&mut self, store: &Store, request: &Request) -> Result<(), PathError> {
         self.frontier.reset(self.plan.lay_out(store, request)?);
-        self.plan.hops.clear();
+        self.plan.links.clear();
         self.closest = None;
         self.seeds.clear();
 
-        let stage = stage_of(&self.plan.stages, request.start.map).ok_or(PathError::NotPrepared)?;
-        let scene = Scene::new(store, request, &self.plan.stages, stage)?;
-        let point = scene.view.topology().point(request.start.cell);
+        let map = map_number(&self.plan.maps, request.start.map).ok_or(PathError::NotPrepared)?;
+        let search = MapSearch::new(store, request, &self.plan.maps, map)?;
+        let point = search.view.topology().point(request.start.cell);
         let start = Entry {
             g: Cost::ZERO,
             h: Cost::ZERO,
             point,
-            stage,
+            map,
             parent: 0,
             via: Via::Start,
             is_closed: false,
         };
-        let slot = scene.stage.first_slot + scene.view.layout.slot(point);
+        let slot = search.state.first_slot + search.view.layout.slot(point);
         let start = self.frontier.pool.insert(slot, start);
-        if scene.view.is_open(request.start.cell) {
+        if search.view.is_open(request.start.cell) {
             self.seeds.push(start);
         }
         Ok(())

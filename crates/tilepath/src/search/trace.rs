@@ -1,8 +1,8 @@
 //! Reading a search's nodes: as a path, or one by one.
 
 use super::astar::{AStar, Arrival};
+use super::map_state::MapSearch;
 use super::pool::{Entry, NodeId, Via};
-use super::stage::Scene;
 use crate::cost::Cost;
 use crate::map::{LinkId, Place};
 use crate::route::{Path, Request, Step};
@@ -59,8 +59,8 @@ impl AStar {
         }
 
         let mut from = &pool[0];
-        let mut scene = Scene::new(store, request, &self.plan.stages, from.stage).ok()?;
-        let mut path = Path::starting_at(request.start, scene.view.topology(), 2 * trail.len());
+        let mut search = MapSearch::new(store, request, &self.plan.maps, from.map).ok()?;
+        let mut path = Path::starting_at(request.start, search.view.topology(), 2 * trail.len());
         for node in trail.iter().rev().map(|&id| &pool[id]) {
             match node.via {
                 Via::Start => {}
@@ -70,15 +70,15 @@ impl AStar {
                 }
                 Via::Link => {
                     let (link, cost) = self.link_taken(store, request, node)?;
-                    scene = Scene::new(store, request, &self.plan.stages, node.stage).ok()?;
-                    let surcharge = scene
-                        .stage
-                        .mark(scene.view.layout.index(node.point))
+                    search = MapSearch::new(store, request, &self.plan.maps, node.map).ok()?;
+                    let surcharge = search
+                        .state
+                        .mark(search.view.layout.index(node.point))
                         .surcharge;
                     path.push_link(
                         link,
-                        scene.place(node.point),
-                        scene.view.topology(),
+                        search.place(node.point),
+                        search.view.topology(),
                         cost + surcharge,
                     );
                 }
@@ -88,12 +88,12 @@ impl AStar {
                     last_steps,
                 } => {
                     // A jump crosses one weight only, and ends on no surcharge.
-                    let index = scene.view.layout.index(node.point);
+                    let index = search.view.layout.index(node.point);
                     let (weight, surcharge) = (
-                        scene.view.open_weight(node.point),
-                        scene.stage.mark(index).surcharge,
+                        search.view.open_weight(node.point),
+                        search.state.mark(index).surcharge,
                     );
-                    let price = |way| weight.over(scene.view.movement.length(way)) + surcharge;
+                    let price = |way| weight.over(search.view.movement.length(way)) + surcharge;
                     let swept = node.point - last.step() * last_steps.into() - from.point;
                     path.push_steps(
                         first,
@@ -126,7 +126,7 @@ impl AStar {
             let link = (entry.via == Via::Link)
                 .then(|| self.link_taken(store, request, entry))
                 .flatten();
-            let scene = Scene::new(store, request, &self.plan.stages, entry.stage);
+            let search = MapSearch::new(store, request, &self.plan.maps, entry.map);
             Visit {
                 step: Step {
                     place: self.place(entry),
@@ -135,15 +135,15 @@ impl AStar {
                 },
                 parent: entry.parent,
                 is_end: entry.is_closed
-                    && scene
-                        .is_ok_and(|scene| scene.can_stop(scene.view.layout.index(entry.point))),
+                    && search
+                        .is_ok_and(|search| search.can_stop(search.view.layout.index(entry.point))),
             }
         })
     }
 
     fn place(&self, entry: &Entry) -> Place {
-        let stage = &self.plan.stages[entry.stage as usize];
-        Place::new(stage.map, stage.topology.cell_on_map(entry.point))
+        let state = &self.plan.maps[entry.map as usize];
+        Place::new(state.map, state.topology.cell_on_map(entry.point))
     }
 
     /// The cheapest link from the parent of `node` to it.

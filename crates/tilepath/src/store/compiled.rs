@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::index::{Landmarks, Regions};
 use crate::map::{Cell, Grid, Links, Place, Point};
-use crate::profile::{Profile, Spot, View};
+use crate::profile::{CellInfo, Profile, View};
 use crate::work::Work;
 
 /// Credit beyond this many lanes' worth is forgotten, so that old searches do not pay for ever.
@@ -21,7 +21,7 @@ pub(crate) struct Compiled {
     /// Work searched here and not yet spent on landmarks, which thus never cost more than searches did.
     /// Snapshots add to the same count.
     credit: Arc<AtomicU64>,
-    changed: Vec<(Point, Spot)>,
+    changed: Vec<(Point, CellInfo)>,
 }
 
 impl Compiled {
@@ -83,7 +83,7 @@ impl Compiled {
         let view = &*self.view;
         Arc::make_mut(&mut self.regions).absorb(view, &self.changed);
         let eased = self.changed.iter().filter_map(|&(anchor, before)| {
-            let after = view.spot(view.layout.index(anchor));
+            let after = view.info(view.layout.index(anchor));
             let has_new_moves = !(after.moves & !before.moves).is_empty();
             (has_new_moves || view.weight_of(after) < view.weight_of(before)).then_some(anchor)
         });

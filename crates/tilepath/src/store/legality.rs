@@ -1,6 +1,6 @@
 //! Whether steps and paths are legal on the maps as they are now.
 
-use super::sheets::Store;
+use super::maps::Store;
 use crate::cost::Cost;
 use crate::map::{LinkId, Place};
 use crate::profile::{Profile, View};
@@ -46,7 +46,7 @@ impl Store {
 
     /// What the request's marks add to a step onto `place`.
     pub fn surcharge(&self, request: &Request, Place { map, cell }: Place) -> Cost {
-        let topology = self.sheet(map).map(|sheet| sheet.grid.topology());
+        let topology = self.map_entry(map).map(|stored| stored.grid.topology());
         let body = topology
             .unwrap_or_default()
             .footprint(cell, request.profile.size());
@@ -59,7 +59,7 @@ impl Store {
     pub fn cost_now(&self, path: &Path, profile: &Profile, first: usize) -> Option<Cost> {
         // A map that was replaced by one of another kind has other neighbours, and other lines.
         for (map, topology) in path.topologies(first) {
-            self.sheet(map)
+            self.map_entry(map)
                 .ok()
                 .filter(|it| it.grid.topology() == topology)?;
         }

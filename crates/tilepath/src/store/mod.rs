@@ -3,12 +3,12 @@
 mod compiled;
 mod journal;
 mod legality;
-mod sheets;
+mod maps;
 mod tracked;
 mod version;
 
 pub(crate) use compiled::Compiled;
 pub use journal::{Change, Revision};
-pub(crate) use sheets::{Sheet, Store};
+pub(crate) use maps::{MapEntry, Store};
 pub(crate) use tracked::{TrackedLandmarks, Update};
 pub use version::Version;

@@ -1,6 +1,6 @@
 //! Telling whether two atlases hold the same.
 
-use super::sheets::Store;
+use super::maps::Store;
 use crate::map::MapId;
 
 /// A fingerprint of an [`Atlas`](crate::Atlas)'s maps and links, from [`Atlas::version`](crate::Atlas::version).
@@ -17,9 +17,9 @@ pub struct Version {
 
 impl Version {
     pub(crate) fn of(store: &Store) -> Self {
-        let sheets = store.sheets.iter();
+        let maps = store.maps.iter();
         Self {
-            maps: sheets
+            maps: maps
                 .map(|(&map, it)| (map, it.grid.fingerprint()))
                 .collect(),
             links: store.links.fingerprints().collect(),

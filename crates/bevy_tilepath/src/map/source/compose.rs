@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use tilepath::{Cell, Topology};
 
-use super::tile_cache::{LayerCells, Ledger};
+use super::tile_cache::{LayerCells, TileCache};
 use crate::map::layer::Fit;
 use crate::map::terrain::Terrain;
 
@@ -15,10 +15,14 @@ pub(in crate::map) struct Stack<'a> {
 }
 
 impl<'a> Stack<'a> {
-    pub(in crate::map) fn new(layers: &[Entity], topology: Topology, ledger: &'a Ledger) -> Self {
+    pub(in crate::map) fn new(
+        layers: &[Entity],
+        topology: Topology,
+        tile_cache: &'a TileCache,
+    ) -> Self {
         let layers: Vec<_> = layers
             .iter()
-            .filter_map(|&layer| ledger.layer(layer))
+            .filter_map(|&layer| tile_cache.layer(layer))
             .collect();
         let empty = layers.iter().map(|layer| layer.settings.empty).max();
         Self {

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use bevy_ecs_tilemap::prelude::*;
 
 use super::ticks::{TickColumn, changed_rows};
-use super::tile_cache::{Ledger, TileReader, Unwatched};
+use super::tile_cache::{TileCache, TileReader, Unwatched};
 use crate::compat::{OnAdd, OnDiscard, OnInsert, OnRemove};
 use crate::map::layer::Rule;
 use crate::map::terrain::Terrain;
@@ -14,38 +14,40 @@ use crate::map::terrain::Terrain;
 pub(in crate::map) fn observe(app: &mut App) {
     app.add_observer(
         |event: OnDiscard<(TilePos, TilemapId, TileTextureIndex, Terrain)>,
-         ledger: ResMut<Ledger>| suspect_if_known(event.entity, ledger),
+         tile_cache: ResMut<TileCache>| mark_dirty_if_known(event.entity, tile_cache),
     )
     .add_observer(
-        |event: OnAdd<(Terrain, TileTextureIndex, Disabled)>, ledger: ResMut<Ledger>| {
-            suspect_if_known(event.entity, ledger);
+        |event: OnAdd<(Terrain, TileTextureIndex, Disabled)>, tile_cache: ResMut<TileCache>| {
+            mark_dirty_if_known(event.entity, tile_cache);
         },
     )
-    .add_observer(|event: OnRemove<Disabled>, mut ledger: ResMut<Ledger>| {
-        ledger.suspect(event.entity.index_u32());
-    })
-    .add_observer(suspect_if_static);
+    .add_observer(
+        |event: OnRemove<Disabled>, mut tile_cache: ResMut<TileCache>| {
+            tile_cache.mark_dirty(event.entity.index_u32());
+        },
+    )
+    .add_observer(mark_dirty_if_static);
 }
 
-fn suspect_if_known(entity: Entity, mut ledger: ResMut<Ledger>) {
-    if ledger.has_record(entity.index_u32()) {
-        ledger.suspect(entity.index_u32());
+fn mark_dirty_if_known(entity: Entity, mut tile_cache: ResMut<TileCache>) {
+    if tile_cache.has_record(entity.index_u32()) {
+        tile_cache.mark_dirty(entity.index_u32());
     }
 }
 
 /// The scan would find a static layer's new tiles too, but does not run for such a layer's sake.
-fn suspect_if_static(
+fn mark_dirty_if_static(
     event: OnInsert<(TilePos, TilemapId)>,
     tiles: Query<&TilemapId>,
-    mut ledger: ResMut<Ledger>,
+    mut tile_cache: ResMut<TileCache>,
 ) {
     let index = event.entity.index_u32();
     if let Ok(tilemap) = tiles.get(event.entity)
-        && let Some(layer) = ledger.layer(tilemap.0)
+        && let Some(layer) = tile_cache.layer(tilemap.0)
         && layer.settings.is_static
         && index < layer.read_up_to
     {
-        ledger.suspect(index);
+        tile_cache.mark_dirty(index);
     }
 }
 
@@ -61,18 +63,18 @@ pub(in crate::map) fn read_changed_tiles(
         Without<Unwatched>,
     >,
     mut reader: TileReader,
-    mut ledger: ResMut<Ledger>,
+    mut tile_cache: ResMut<TileCache>,
 ) {
-    let mut suspects = std::mem::take(&mut ledger.suspects);
-    let scanned = || ledger.layers().filter(|layer| layer.needs_scan());
+    let mut dirty_tiles = std::mem::take(&mut tile_cache.dirty_tiles);
+    let scanned = || tile_cache.layers().filter(|layer| layer.needs_scan());
     if scanned().next().is_some() {
         let textures_matter =
             scanned().any(|layer| matches!(layer.settings.rule, Rule::ByTexture(..)));
         // A tile that a load has yet to reach is left to the load, which is on a budget.
         let is_known = |entity: Entity, layer: &TilemapId| {
             let index = entity.index_u32();
-            ledger.has_record(index)
-                || (ledger.layer(layer.0)).is_some_and(|layer| index < layer.read_up_to)
+            tile_cache.has_record(index)
+                || (tile_cache.layer(layer.0)).is_some_and(|layer| index < layer.read_up_to)
         };
         match watched.contiguous_iter() {
             Ok(tables) => {
@@ -89,7 +91,7 @@ pub(in crate::map) fn read_changed_tiles(
                 for (table, row) in changed_rows(&columns) {
                     let (entities, layers, ..) = &tables[table];
                     if is_known(entities[row], &layers[row]) {
-                        suspects.push(entities[row].index_u32());
+                        dirty_tiles.push(entities[row].index_u32());
                     }
                 }
             }
@@ -100,16 +102,16 @@ pub(in crate::map) fn read_changed_tiles(
                     if (layer.is_changed() || position.is_changed() || retextured)
                         && is_known(entity, &layer)
                     {
-                        suspects.push(entity.index_u32());
+                        dirty_tiles.push(entity.index_u32());
                     }
                 }
             }
         }
     }
     // A new tile is found once for each of its components.
-    suspects.sort_unstable();
-    suspects.dedup();
-    for index in suspects {
-        reader.read(index, &mut ledger);
+    dirty_tiles.sort_unstable();
+    dirty_tiles.dedup();
+    for index in dirty_tiles {
+        reader.read(index, &mut tile_cache);
     }
 }

@@ -59,7 +59,7 @@ impl Record {
 
 /// The layers in use and their tiles.
 #[derive(Resource, Default)]
-pub(in crate::map) struct Ledger {
+pub(in crate::map) struct TileCache {
     layers: EntityHashMap<LayerCells>,
     by_serial: HashMap<NonZeroU32, Entity>,
     serials_issued: u32,
@@ -68,12 +68,12 @@ pub(in crate::map) struct Ledger {
     /// By entity index.
     records: Vec<Option<Record>>,
     /// The indexes of entities that must be read again.
-    pub(in crate::map) suspects: Vec<u32>,
+    pub(in crate::map) dirty_tiles: Vec<u32>,
     /// Cells of fully read layers that the maps have yet to hear of.
     pub(in crate::map) edited: Vec<(Entity, UVec2)>,
 }
 
-/// Reads tile entities into the [`Ledger`].
+/// Reads tile entities into the [`TileCache`].
 #[derive(SystemParam)]
 pub(in crate::map) struct TileReader<'w, 's> {
     pub(in crate::map) entities: &'w Entities,
@@ -92,17 +92,17 @@ pub(in crate::map) struct TileReader<'w, 's> {
 }
 
 impl TileReader<'_, '_> {
-    /// Brings the ledger up to date with whatever entity now has this index.
+    /// Brings the cache up to date with whatever entity now has this index.
     /// Returns whether that moves the entity to another table, which is slow.
-    pub(in crate::map) fn read(&mut self, index: u32, ledger: &mut Ledger) -> bool {
+    pub(in crate::map) fn read(&mut self, index: u32, tile_cache: &mut TileCache) -> bool {
         let tile = EntityIndex::from_raw_u32(index)
             .map(|index| self.entities.resolve_from_index(index))
             .and_then(|entity| Some((entity, self.tiles.get(entity).ok()?)));
         let Some((entity, (tilemap, position, texture, terrain, unwatched))) = tile else {
-            ledger.record(index, None);
+            tile_cache.record(index, None);
             return false;
         };
-        let layer = ledger.layers.get(&tilemap.0);
+        let layer = tile_cache.layers.get(&tilemap.0);
         let is_static = layer.is_some_and(|layer| layer.settings.is_static);
         let record = layer.map(|layer| Record {
             serial: layer.serial,
@@ -112,9 +112,9 @@ impl TileReader<'_, '_> {
                 .copied()
                 .or_else(|| layer.settings.rule.terrain_of(texture.map(|index| index.0))),
         });
-        ledger.record(index, record);
+        tile_cache.record(index, record);
         match (is_static, unwatched) {
-            (true, false) if ledger.has_writable_layer => {
+            (true, false) if tile_cache.has_writable_layer => {
                 self.commands.entity(entity).try_insert(Unwatched)
             }
             (false, true) => self.commands.entity(entity).try_remove::<Unwatched>(),
@@ -124,7 +124,7 @@ impl TileReader<'_, '_> {
     }
 }
 
-impl Ledger {
+impl TileCache {
     pub(in crate::map) fn layer(&self, layer: Entity) -> Option<&LayerCells> {
         self.layers.get(&layer)
     }
@@ -141,9 +141,9 @@ impl Ledger {
         matches!(self.records.get(index as usize), Some(Some(_)))
     }
 
-    pub(in crate::map) fn suspect(&mut self, index: u32) {
-        if self.suspects.last() != Some(&index) {
-            self.suspects.push(index);
+    pub(in crate::map) fn mark_dirty(&mut self, index: u32) {
+        if self.dirty_tiles.last() != Some(&index) {
+            self.dirty_tiles.push(index);
         }
     }
 

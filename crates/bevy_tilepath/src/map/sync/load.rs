@@ -9,7 +9,7 @@ use crate::budget::Allowance;
 use crate::map::ids::map_id;
 use crate::map::registry::{MapEntry, NavAtlas, Registry};
 use crate::map::source::compose::{Stack, map_cells};
-use crate::map::source::tile_cache::{LayerCells, Ledger, TileReader};
+use crate::map::source::tile_cache::{LayerCells, TileCache, TileReader};
 use crate::map::status::{MapLoading, MapStatus};
 
 /// The entities read or cells composed between two looks at the clock.
@@ -33,7 +33,7 @@ pub(in crate::map) fn any_map_is_being_read(registry: Res<Registry>) -> bool {
 #[derive(SystemParam)]
 pub(in crate::map) struct Loader<'w, 's> {
     reader: TileReader<'w, 's>,
-    ledger: ResMut<'w, Ledger>,
+    tile_cache: ResMut<'w, TileCache>,
     registry: ResMut<'w, Registry>,
     atlas: ResMut<'w, NavAtlas>,
 }
@@ -76,17 +76,17 @@ pub(in crate::map) fn load_maps(
 impl Loader<'_, '_> {
     /// Reads on for the layers that are furthest along, so that new ones never hold them up.
     fn read_slice(&mut self) -> Option<u32> {
-        let unread = self.ledger.layers().filter(|layer| !layer.is_read());
+        let unread = self.tile_cache.layers().filter(|layer| !layer.is_read());
         let first = unread.map(|layer| layer.read_up_to).max()?;
         let end = self.reader.entities.len();
         let (mut index, mut work) = (first, 0);
         while index < end && work < SLICE {
-            let moved = self.reader.read(index, &mut self.ledger);
+            let moved = self.reader.read(index, &mut self.tile_cache);
             work += if moved { TABLE_MOVE } else { 1 };
             index += 1;
         }
         for layer in self
-            .ledger
+            .tile_cache
             .layers_mut()
             .filter(|layer| layer.read_up_to == first)
         {
@@ -108,7 +108,7 @@ impl Loader<'_, '_> {
             .filter(|entry| is_being_read(entry));
         let (geometry, stack, entry) = loading.find_map(|entry| {
             let geometry = entry.geometry?;
-            let stack = Stack::new(&entry.layers, geometry.topology(), &self.ledger);
+            let stack = Stack::new(&entry.layers, geometry.topology(), &self.tile_cache);
             let rows_done = entry.draft.as_ref().map_or(0, |draft| draft.1);
             (rows_done < geometry.size().y && stack.is_read()).then_some((geometry, stack, entry))
         })?;
@@ -150,11 +150,11 @@ impl Loader<'_, '_> {
 
 /// Carries the layers' edited cells into the maps.
 pub(in crate::map) fn apply_edits(
-    mut ledger: ResMut<Ledger>,
+    mut tile_cache: ResMut<TileCache>,
     mut registry: ResMut<Registry>,
     mut atlas: ResMut<NavAtlas>,
 ) {
-    let mut edited = std::mem::take(&mut ledger.edited);
+    let mut edited = std::mem::take(&mut tile_cache.edited);
     edited.sort_unstable_by_key(|&(layer, cell)| (layer, cell.y, cell.x));
     edited.dedup();
     for edits in edited.chunk_by(|a, b| a.0 == b.0) {
@@ -162,9 +162,9 @@ pub(in crate::map) fn apply_edits(
         if let Some(&map) = registry.owners.get(&layer)
             && let Some(entry) = registry.maps.get_mut(&map)
             && let Some(topology) = entry.geometry.map(|geometry| geometry.topology())
-            && let Some(layer) = ledger.layer(layer)
+            && let Some(layer) = tile_cache.layer(layer)
         {
-            let stack = Stack::new(&entry.layers, topology, &ledger);
+            let stack = Stack::new(&entry.layers, topology, &tile_cache);
             for cell in edits
                 .iter()
                 .flat_map(|edit| map_cells(layer, topology, edit.1))

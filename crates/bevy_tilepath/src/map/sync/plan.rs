@@ -9,7 +9,7 @@ use crate::map::geometry::MapGeometry;
 use crate::map::ids::map_id;
 use crate::map::layer::CollisionLayer;
 use crate::map::registry::{MapEntry, Registry};
-use crate::map::source::tile_cache::Ledger;
+use crate::map::source::tile_cache::TileCache;
 use crate::map::status::{MapError, MapLoading, MapStatus};
 use crate::map::terrain::Terrain;
 
@@ -52,7 +52,7 @@ impl MapPlan<'_> {
 pub(in crate::map) fn adopt_plans(
     plans: &EntityHashMap<MapPlan>,
     registry: &mut Registry,
-    ledger: &mut Ledger,
+    tile_cache: &mut TileCache,
     atlas: &mut Atlas,
 ) {
     for (map, _) in registry.maps.extract_if(|map, _| !plans.contains_key(map)) {
@@ -72,7 +72,7 @@ pub(in crate::map) fn adopt_plans(
             }
         });
         let before = (entry.status.clone(), entry.geometry);
-        if let Err(status) = adopt(map, plan, entry, ledger, atlas) {
+        if let Err(status) = adopt(map, plan, entry, tile_cache, atlas) {
             if matches!(status, MapStatus::Failed(_)) {
                 atlas.remove_map(map_id(map));
                 entry.grid_serial = None;
@@ -84,14 +84,14 @@ pub(in crate::map) fn adopt_plans(
     }
     let in_use = registry.maps.values().flat_map(|entry| &entry.layers);
     let in_use: EntityHashSet = in_use.copied().collect();
-    ledger.retain_layers(|layer| in_use.contains(&layer));
+    tile_cache.retain_layers(|layer| in_use.contains(&layer));
 }
 
 fn adopt(
     map: Entity,
     plan: &MapPlan,
     entry: &mut MapEntry,
-    ledger: &mut Ledger,
+    tile_cache: &mut TileCache,
     atlas: &mut Atlas,
 ) -> Result<(), MapStatus> {
     const READING: MapStatus = MapStatus::Loading(MapLoading::ReadingTiles);
@@ -104,7 +104,7 @@ fn adopt(
         || !matches!(entry.status, MapStatus::Ready | READING);
     for &(layer, settings) in &plan.layers {
         let size = settings.fit.map_or(geometry.size().into(), |fit| fit.size);
-        is_stale |= ledger.track(layer.entity, settings, size);
+        is_stale |= tile_cache.track(layer.entity, settings, size);
     }
     let mut layers: Vec<_> = plan.layers.iter().map(|(layer, _)| layer.entity).collect();
     layers.sort_unstable();

@@ -12,7 +12,7 @@ use crate::map::geometry::MapGeometry;
 use crate::map::layer::CollisionLayer;
 use crate::map::nav_map::{Blueprint, Gathered, GatheredInto, NavMap};
 use crate::map::registry::{NavAtlas, Registry};
-use crate::map::source::tile_cache::Ledger;
+use crate::map::source::tile_cache::TileCache;
 use crate::map::status::{MapLoading, MapStatus};
 use crate::map::transforms::WorldTransforms;
 
@@ -27,7 +27,7 @@ struct Tilemap {
 }
 
 #[derive(SystemParam)]
-pub(in crate::map) struct Scene<'w, 's> {
+pub(in crate::map) struct MapComponents<'w, 's> {
     layers: Query<
         'w,
         's,
@@ -52,7 +52,7 @@ pub(in crate::map) struct Scene<'w, 's> {
     transforms: WorldTransforms<'w, 's>,
 }
 
-impl Scene<'_, '_> {
+impl MapComponents<'_, '_> {
     /// An entity's own shape in the world, if it has one, and its z.
     fn shape_of(&self, entity: Entity) -> (Option<Shape>, f32) {
         let imported = self.blueprints.get(entity).ok();
@@ -135,15 +135,15 @@ impl Scene<'_, '_> {
 }
 
 pub(in crate::map) fn survey(
-    scene: Scene,
+    components: MapComponents,
     mut last_seen: Local<(Vec<SeenLayer>, Vec<SeenMap>)>,
     mut registry: ResMut<Registry>,
-    mut ledger: ResMut<Ledger>,
+    mut tile_cache: ResMut<TileCache>,
     mut atlas: ResMut<NavAtlas>,
     mut commands: Commands,
 ) {
-    let seen = (scene.see_layers(), scene.see_maps());
-    if seen == *last_seen && !scene.settings_changed() {
+    let seen = (components.see_layers(), components.see_maps());
+    if seen == *last_seen && !components.settings_changed() {
         return;
     }
     *last_seen = seen;
@@ -158,7 +158,7 @@ pub(in crate::map) fn survey(
             let map = commands
                 .spawn((NavMap::default(), Gathered, Name::new("NavMap")))
                 .id();
-            plans.insert(map, scene.plan(map, None));
+            plans.insert(map, components.plan(map, None));
             map
         },
     );
@@ -167,7 +167,7 @@ pub(in crate::map) fn survey(
         if map.shape == Some(Err(MapStatus::Ready)) {
             groups.insert(map.entity, Vec::new());
         } else {
-            plans.insert(map.entity, scene.plan(map.entity, map.shape.clone()));
+            plans.insert(map.entity, components.plan(map.entity, map.shape.clone()));
         }
     }
     owners.retain(|_, map| plans.contains_key(map));
@@ -175,7 +175,7 @@ pub(in crate::map) fn survey(
     for layer in layers {
         if let Some(&map) = owners.get(&layer.entity)
             && let Some(plan) = plans.get_mut(&map)
-            && let Ok((_, settings, _)) = scene.layers.get(layer.entity)
+            && let Ok((_, settings, _)) = components.layers.get(layer.entity)
         {
             plan.layers.push((layer, settings.into_inner()));
             if layer.named.is_none() && layer.gathered_into != Some(map) {
@@ -195,7 +195,7 @@ pub(in crate::map) fn survey(
                 groups
                     .entry(world)
                     .and_modify(|levels| levels.push(map.entity));
-                let level = scene
+                let level = components
                     .blueprints
                     .get(map.entity)
                     .ok()
@@ -210,5 +210,5 @@ pub(in crate::map) fn survey(
         (registry.owners, registry.groups) = (owners, groups);
         registry.generation += 1;
     }
-    adopt_plans(&plans, &mut registry, &mut ledger, &mut atlas);
+    adopt_plans(&plans, &mut registry, &mut tile_cache, &mut atlas);
 }

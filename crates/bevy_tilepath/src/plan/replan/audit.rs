@@ -6,26 +6,26 @@ use crate::agent::PathCursor;
 use crate::budget::Allowance;
 use crate::map::{NavAtlas, NavMaps, Unresolved, prepare_view};
 use crate::path::queue_in_serial_order;
-use crate::plan::request_index::Ledger;
+use crate::plan::request_index::RequestIndex;
 use crate::plan::transition::invalidate;
 
 pub(super) fn audit_paths(
     mut cursors: Query<&mut PathCursor>,
-    mut ledger: ResMut<Ledger>,
+    mut request_index: ResMut<RequestIndex>,
     mut atlas: ResMut<NavAtlas>,
     mut allowance: ResMut<Allowance>,
     maps: NavMaps,
     mut commands: Commands,
 ) {
-    if ledger.suspects.is_empty() {
+    if request_index.dirty_paths.is_empty() {
         return;
     }
     let _span = info_span!("tilepath audit").entered();
-    let mut suspects = core::mem::take(&mut ledger.suspects);
-    suspects.sort_unstable();
-    suspects.dedup();
+    let mut dirty_paths = core::mem::take(&mut request_index.dirty_paths);
+    dirty_paths.sort_unstable();
+    dirty_paths.dedup();
     let mut blocked = Vec::new();
-    for entity in suspects {
+    for entity in dirty_paths {
         let Ok(mut cursor) = cursors.get_mut(entity) else {
             continue;
         };
@@ -43,9 +43,9 @@ pub(super) fn audit_paths(
             }
         };
         match verdict {
-            Some(true) => ledger.watch(entity, path, None),
+            Some(true) => request_index.watch(entity, path, None),
             Some(false) => blocked.push((entity, ())),
-            None => ledger.suspects.push(entity),
+            None => request_index.dirty_paths.push(entity),
         }
         if cursor.unverified != verdict.is_none() {
             cursor.unverified = verdict.is_none();

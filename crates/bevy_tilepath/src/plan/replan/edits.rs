@@ -6,7 +6,7 @@ use tilepath::{Change, Revision};
 
 use crate::budget::Allowance;
 use crate::map::{NavAtlas, NavMaps};
-use crate::plan::request_index::Ledger;
+use crate::plan::request_index::RequestIndex;
 use crate::plan::version::MapsVersion;
 
 /// Tile coordinates repeat with this period in the filter.
@@ -62,7 +62,7 @@ pub(super) fn read_edits(
     allowance: Res<Allowance>,
     mut edits: ResMut<Edits>,
     mut version: ResMut<MapsVersion>,
-    mut ledger: ResMut<Ledger>,
+    mut request_index: ResMut<RequestIndex>,
 ) {
     let (seen, now) = (edits.seen, Some((atlas.revision(), maps.generation())));
     if edits.any {
@@ -78,8 +78,8 @@ pub(super) fn read_edits(
         Some(changes) => changes.for_each(|change| edits.mark(change)),
         None => edits.near.fill(u128::MAX),
     }
-    ledger.suspect(changes());
-    ledger.hopefuls_stale = true;
+    request_index.mark_dirty(changes());
+    request_index.must_check_retries = true;
     // A loaded lockstep game sees all its maps appear, which is no change to it.
     let has_new_maps = seen.map(|it| it.1) != Some(maps.generation()) && !allowance.is_lockstep();
     version.update(&atlas, has_new_maps);

@@ -28,7 +28,7 @@ pub(super) fn register(app: &mut App) {
         audit::audit_paths,
         update_flow_fields,
         retry::chase_targets,
-        retry::renew_hopefuls,
+        retry::retry_requests,
     )
         .chain_ignore_deferred();
     app.init_resource::<Edits>()

@@ -9,18 +9,18 @@ use crate::locate::Locator;
 use crate::map::NavAtlas;
 use crate::path::RequestState;
 use crate::plan::queue::{PathClock, Queue};
-use crate::plan::request_index::Ledger;
+use crate::plan::request_index::RequestIndex;
 use crate::plan::version::MapsVersion;
 
 pub(super) fn chase_targets(
     mut states: Query<(&mut RequestState, Has<PathCursor>)>,
-    ledger: Res<Ledger>,
+    request_index: Res<RequestIndex>,
     locator: Locator,
     time: Option<Res<Time>>,
     clock: Res<PathClock>,
     mut queue: ResMut<Queue>,
 ) {
-    for &entity in &ledger.chasers {
+    for &entity in &request_index.chasers {
         let Ok((mut state, has_path)) = states.get_mut(entity) else {
             continue;
         };
@@ -31,7 +31,7 @@ pub(super) fn chase_targets(
             continue;
         };
         let now = locator.targets(goal, state.home, order.profile.size()).ok();
-        let then = state.question.as_ref().map(|asked| &asked.targets);
+        let then = state.resolved.as_ref().map(|asked| &asked.targets);
         if now.as_ref() == then && !state.outdated {
             continue;
         }
@@ -47,9 +47,9 @@ pub(super) fn chase_targets(
     }
 }
 
-pub(super) fn renew_hopefuls(
+pub(super) fn retry_requests(
     mut states: Query<(&mut RequestState, Option<&PathCursor>)>,
-    mut ledger: ResMut<Ledger>,
+    mut request_index: ResMut<RequestIndex>,
     atlas: Res<NavAtlas>,
     fields: Res<FlowFields>,
     version: Res<MapsVersion>,
@@ -57,11 +57,11 @@ pub(super) fn renew_hopefuls(
     mut queue: ResMut<Queue>,
 ) {
     let fields_changed =
-        core::mem::replace(&mut ledger.fields_seen, fields.generation) != fields.generation;
-    if !core::mem::take(&mut ledger.hopefuls_stale) && !fields_changed {
+        core::mem::replace(&mut request_index.fields_seen, fields.generation) != fields.generation;
+    if !core::mem::take(&mut request_index.must_check_retries) && !fields_changed {
         return;
     }
-    for &entity in &ledger.hopefuls {
+    for &entity in &request_index.retry_list {
         let Ok((mut state, cursor)) = states.get_mut(entity) else {
             continue;
         };
@@ -106,10 +106,10 @@ fn may_improve(
     let maps_changed = state.answered_for != version && !is_done;
     let Some(field) = state.field() else {
         let is_content = (state.order.as_ref().zip(cursor))
-            .is_some_and(|(order, cursor)| !order.hopes_to_better(cursor.path().is_partial()));
+            .is_some_and(|(order, cursor)| !order.replans_on_edits(cursor.path().is_partial()));
         return maps_changed && !is_content;
     };
-    let (Ok(aim), Some(asked)) = (fields.aim(field), &state.question) else {
+    let (Ok(aim), Some(asked)) = (fields.aim(field), &state.resolved) else {
         return maps_changed || fields.aim(field).is_err() != state.lacked_field;
     };
     let Some(costs) = fields.current(field) else {

@@ -6,7 +6,7 @@ use tilepath::{Algorithm, Heuristic, Indexer, Revision, Work};
 
 use super::job::Answer;
 use super::sweep::make_room;
-use crate::agent::Steered;
+use crate::agent::InCrowd;
 use crate::budget::{Allowance, PathStats, SLICE};
 use crate::map::{self, NavAtlas, prepare_view};
 use crate::path::{PathError, RequestState, TilePath};
@@ -38,10 +38,10 @@ impl Answer {
         let uses_landmarks = order.is_some_and(|order| {
             (order.algorithm, order.heuristic) == (Algorithm::Fastest, Heuristic::Automatic)
         });
-        let Some(question) = self.question.as_ref().filter(|_| uses_landmarks) else {
+        let Some(resolved) = self.resolved.as_ref().filter(|_| uses_landmarks) else {
             return;
         };
-        let mut maps = vec![question.start.map];
+        let mut maps = vec![resolved.start.map];
         if let Some(path) = self
             .outcome
             .as_ref()
@@ -54,7 +54,7 @@ impl Answer {
         for &map in &maps {
             indexer.credit(
                 map::map_id(map),
-                &question.profile,
+                &resolved.profile,
                 Work(work / maps.len() as u64),
             );
         }
@@ -69,7 +69,7 @@ impl Answer {
     ) -> Option<Self> {
         let state = world.get::<RequestState>(self.client.entity)?;
         let times_spoilt = state.ticket.as_ref()?.times_spoilt;
-        let (Ok(path), Some(question)) = (&mut self.outcome, &self.question) else {
+        let (Ok(path), Some(resolved)) = (&mut self.outcome, &self.resolved) else {
             // The edits may have opened a way, but a stream of them must not put failure off.
             let is_old = state.answered_for != world.resource::<MapsVersion>().get();
             return if is_old && times_spoilt == 0 {
@@ -86,15 +86,15 @@ impl Answer {
         {
             return Some(self);
         }
-        let request = question
+        let request = resolved
             .to_core(state.order.as_ref()?, state.goal_index)
             .ok()?;
         if let Ok((mut atlas, mut allowance)) = maps.get_mut(world)
             && prepare_view(
                 &mut atlas,
                 &mut allowance,
-                question.start.map,
-                &question.profile,
+                resolved.start.map,
+                &resolved.profile,
             ) == Ok(true)
         {
             if !atlas.is_spoilt(path.route(), &request) {
@@ -109,9 +109,9 @@ impl Answer {
                 allowance.spend_work(MENDING_WORK.0 - work.0);
                 if let Some(mut route) = mended {
                     if path.route().is_smoothed() {
-                        atlas.smooth(&mut route, &question.profile, &question.marks);
+                        atlas.smooth(&mut route, &resolved.profile, &resolved.marks);
                     }
-                    (*path, self.outline) = (TilePath::new(route, question.clone()), None);
+                    (*path, self.outline) = (TilePath::new(route, resolved.clone()), None);
                     return Some(self);
                 }
             }
@@ -126,8 +126,8 @@ impl Answer {
         world.resource_mut::<Allowance>().spend_work(work);
         let entity = self.client.entity;
         if self.is_void {
-            if let Some(mut steered) = world.get_mut::<Steered>(entity) {
-                steered.avoid.clear();
+            if let Some(mut in_crowd) = world.get_mut::<InCrowd>(entity) {
+                in_crowd.avoid.clear();
             }
             // It has had its turn. A unit that is blocked again and again would take them all.
             return send_to_back(world, entity);
@@ -137,7 +137,7 @@ impl Answer {
             return requeue(world, entity);
         }
         world.resource_mut::<PathStats>().count_answer();
-        deliver(world, entity, self.question, self.outcome, self.outline);
+        deliver(world, entity, self.resolved, self.outcome, self.outline);
     }
 }
 

@@ -7,15 +7,15 @@ use bevy::prelude::*;
 use tilepath::Work;
 
 use super::job::{Answer, Client, Job};
-use crate::agent::{Footing, PathCursor, Steered};
+use crate::agent::{GridPosition, InCrowd, PathCursor};
 use crate::budget::Allowance;
 use crate::flow::FlowFields;
 use crate::locate::Locator;
 use crate::map::{NavAtlas, prepare_view};
 use crate::path::{PathError, RequestState, Waiting};
 use crate::plan::queue::{PathClock, Pick, Queue};
-use crate::plan::request_index::Ledger;
-use crate::plan::resolve::{Asker, Scene};
+use crate::plan::request_index::RequestIndex;
+use crate::plan::resolve::{Asker, Resolver};
 use crate::plan::version::MapsVersion;
 
 /// So many requests that have to wait are put aside between two looks at the clock.
@@ -32,7 +32,7 @@ pub(super) struct Intake<'w, 's> {
         (
             &'static mut RequestState,
             Option<&'static PathCursor>,
-            (Has<Steered>, Has<Footing>),
+            (Has<InCrowd>, Has<GridPosition>),
         ),
     >,
     locator: Locator<'w, 's>,
@@ -41,7 +41,7 @@ pub(super) struct Intake<'w, 's> {
     atlas: ResMut<'w, NavAtlas>,
     allowance: ResMut<'w, Allowance>,
     queue: ResMut<'w, Queue>,
-    ledger: ResMut<'w, Ledger>,
+    request_index: ResMut<'w, RequestIndex>,
     clock: ResMut<'w, PathClock>,
     /// The generations of the maps and of the flow fields that the parked requests last saw.
     parked_at: Local<'s, (u64, u64)>,
@@ -67,7 +67,7 @@ impl Intake<'_, '_> {
         if core::mem::replace(&mut *self.parked_at, now) == now && !has_views {
             return false;
         }
-        for entity in self.ledger.parked.drain() {
+        for entity in self.request_index.parked.drain() {
             if let Ok((state, ..)) = self.requests.get(entity) {
                 self.queue.update(entity, state);
             }
@@ -110,18 +110,18 @@ impl Intake<'_, '_> {
         let (goal, field) = (state.goal_index, state.field());
         let client = Client {
             entity,
-            edition: state.edition,
+            generation: state.generation,
         };
         let shunned = self.locator.shunned_by(entity);
-        let scene = Scene {
+        let resolver = Resolver {
             locator: &self.locator,
             atlas: &self.atlas,
             fields: &self.fields,
         };
-        let asked = scene.ask(&order, asker(entity, &state, cursor));
-        let question = asked.map(|question| Arc::new(question.avoiding(shunned)));
+        let asked = resolver.resolve(&order, asker(entity, &state, cursor));
+        let resolved = asked.map(|resolved| Arc::new(resolved.avoiding(shunned)));
         let costs = field.and_then(|field| self.fields.current(field));
-        let waiting = match &question {
+        let waiting = match &resolved {
             Err(PathError::MapLoading { map, reason }) => Waiting::MapLoading {
                 map: *map,
                 reason: *reason,
@@ -133,12 +133,12 @@ impl Intake<'_, '_> {
         ticket.waiting = waiting;
         let times_spoilt = ticket.times_spoilt;
         if ticket.waiting != Waiting::Turn {
-            self.ledger.parked.insert(entity);
+            self.request_index.parked.insert(entity);
             return None;
         }
-        let job = question.clone().and_then(|question| {
-            let request = question.to_core(&order, goal)?;
-            let (map, profile) = (question.start.map, &question.profile);
+        let job = resolved.clone().and_then(|resolved| {
+            let request = resolved.to_core(&order, goal)?;
+            let (map, profile) = (resolved.start.map, &resolved.profile);
             let ready = prepare_view(&mut self.atlas, &mut self.allowance, map, profile)
                 .map_err(PathError::of_search)?;
             if self.allowance.is_lockstep() {
@@ -146,10 +146,10 @@ impl Intake<'_, '_> {
                 self.atlas.refresh_regions(&mut Work::unlimited());
             }
             self.allowance
-                .spend_work((question.targets.tiles.len() / TARGETS_A_UNIT) as u64);
+                .spend_work((resolved.targets.tiles.len() / TARGETS_A_UNIT) as u64);
             Ok(ready.then_some(Job {
                 client,
-                question,
+                resolved,
                 request,
                 smoothed: order.smoothed && !(in_crowd && follows),
                 is_detour: !shunned.is_empty(),
@@ -157,7 +157,7 @@ impl Intake<'_, '_> {
         });
         state.answered_for = self.version.get();
         state.lacked_field = field.is_some_and(|field| self.fields.aim(field).is_err());
-        if question.is_err() {
+        if resolved.is_err() {
             state.stood_on = self
                 .locator
                 .tile_under(entity, state.home, order.profile.size());
@@ -165,8 +165,8 @@ impl Intake<'_, '_> {
         Some(match job {
             Ok(Some(job)) => {
                 // The field knows nothing of marks and limits, nor of the way out of a wall.
-                let plain = job.question.marks.is_empty() && order.max_cost.is_none();
-                let start = job.question.start.place();
+                let plain = job.resolved.marks.is_empty() && order.max_cost.is_none();
+                let start = job.resolved.start.place();
                 let costs = costs.filter(|_| plain);
                 match costs.and_then(|costs| costs.path_from(&self.atlas, start).ok()) {
                     Some(route) => Taken::Delivery(job.answer(Ok(route), &self.atlas)),
@@ -174,13 +174,13 @@ impl Intake<'_, '_> {
                 }
             }
             Ok(None) => {
-                self.ledger.parked.insert(entity);
+                self.request_index.parked.insert(entity);
                 *self.lacks_view = true;
                 return None;
             }
             Err(error) => Taken::Delivery(Answer {
                 client,
-                question: question.ok(),
+                resolved: resolved.ok(),
                 outcome: Err(error),
                 is_void: false,
                 outline: None,

@@ -9,30 +9,30 @@ use tilepath::{Atlas, Cell, Outline, Path, Progress, Request, Search, Work};
 
 use crate::background::{Sliced, lock};
 use crate::budget::SLICE;
-use crate::path::{PathError, Question, RequestState, TilePath, map_shared};
+use crate::path::{PathError, RequestState, ResolvedRequest, TilePath, map_shared};
 
-/// One edition of an entity's request.
+/// One generation of an entity's request.
 #[derive(Clone, Copy, Debug, MapEntities)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Client {
     #[entities]
     pub entity: Entity,
-    pub edition: u64,
+    pub generation: u64,
 }
 
 impl Client {
-    /// Whether the entity still waits for the answer to this edition.
+    /// Whether the entity still waits for the answer to this generation.
     pub fn is_waiting(self, world: &World) -> bool {
         let state = world
             .get::<RequestState>(self.entity)
             .filter(|_| world.get::<Disabled>(self.entity).is_none());
-        state.is_some_and(|state| state.edition == self.edition && state.ticket.is_some())
+        state.is_some_and(|state| state.generation == self.generation && state.ticket.is_some())
     }
 }
 
 pub(super) struct Job {
     pub client: Client,
-    pub question: Arc<Question>,
+    pub resolved: Arc<ResolvedRequest>,
     pub request: Request,
     pub smoothed: bool,
     /// A crowd unit's detour, which is dropped rather than reported if it fails.
@@ -44,7 +44,7 @@ pub(super) struct Job {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Answer {
     pub client: Client,
-    pub question: Option<Arc<Question>>,
+    pub resolved: Option<Arc<ResolvedRequest>>,
     pub outcome: Result<TilePath, PathError>,
     /// The request is to be tried again instead.
     pub is_void: bool,
@@ -60,13 +60,13 @@ impl Job {
             || matches!(found, Err(tilepath::PathError::NotPrepared));
         let outcome = found.map_err(PathError::of_search).map(|mut route| {
             if self.smoothed {
-                atlas.smooth(&mut route, &self.question.profile, &self.question.marks);
+                atlas.smooth(&mut route, &self.resolved.profile, &self.resolved.marks);
             }
-            TilePath::new(route, self.question.clone())
+            TilePath::new(route, self.resolved.clone())
         });
         Answer {
             client: self.client,
-            question: Some(self.question.clone()),
+            resolved: Some(self.resolved.clone()),
             outline: outcome.as_ref().ok().map(TilePath::outline),
             outcome,
             is_void,
@@ -78,8 +78,8 @@ impl MapEntities for Answer {
     fn map_entities<E: EntityMapper>(&mut self, mapper: &mut E) {
         self.client.map_entities(mapper);
         self.outline = None;
-        if let Some(question) = &mut self.question {
-            map_shared(question, mapper);
+        if let Some(resolved) = &mut self.resolved {
+            map_shared(resolved, mapper);
         }
         match &mut self.outcome {
             Ok(path) => path.map_entities(mapper),

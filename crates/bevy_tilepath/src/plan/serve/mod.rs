@@ -16,7 +16,7 @@ use self::intake::Intake;
 use self::running::RunningWork;
 use self::scheduler::{Scheduler, Tools};
 use super::queue::{PathClock, Queue, requeue, while_closed};
-use super::request_index::Ledger;
+use super::request_index::RequestIndex;
 use super::version::MapsVersion;
 use crate::background::Background;
 use crate::budget::{Allowance, PathStats, Stage, TilePathSystems};
@@ -81,7 +81,7 @@ fn serve(
             tools.spares = default();
             running.searches.shrink_to_fit();
             world.resource_mut::<Queue>().shrink();
-            world.resource_mut::<Ledger>().shrink();
+            world.resource_mut::<RequestIndex>().shrink();
         }
     }
     record_stats(world, &running);
@@ -102,7 +102,7 @@ fn attach(world: &mut World, running: &RunningWork) {
         .iter(world)
         .filter(|(_, state)| state.ticket.is_some());
     for entity in pending.map(|(entity, _)| entity).collect::<Vec<_>>() {
-        world.resource_mut::<Ledger>().parked.remove(&entity);
+        world.resource_mut::<RequestIndex>().parked.remove(&entity);
         requeue(world, entity);
     }
     if let Some(job) = &running.index_job {
@@ -117,7 +117,8 @@ fn record_stats(world: &mut World, running: &RunningWork) {
         world.resource::<PathClock>().tick,
         world.resource::<Queue>(),
     );
-    let pending = queue.len() + world.resource::<Ledger>().parked.len() + running.searches.len();
+    let pending =
+        queue.len() + world.resource::<RequestIndex>().parked.len() + running.searches.len();
     let first_running = running
         .searches
         .front()

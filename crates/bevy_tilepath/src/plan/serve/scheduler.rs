@@ -20,7 +20,7 @@ use super::upkeep::ViewUpkeep;
 use crate::background::{Background, SEARCHES_AT_ONCE, Task, UPKEEP_SHARE};
 use crate::budget::{Allowance, SLICE};
 use crate::map::NavAtlas;
-use crate::path::{Question, RequestState};
+use crate::path::{RequestState, ResolvedRequest};
 use crate::plan::queue::{PathClock, Pick, Queue, requeue_now};
 
 /// In lockstep, the background is granted this many times a tick's work, but no more than the most.
@@ -56,7 +56,7 @@ pub(super) struct Scheduler<'a> {
     /// Whether work goes on between frames. In lockstep it counts as doing so on every machine.
     pub has_background: bool,
     /// The last snapshot of this run, with a question whose views it is known to have.
-    pub snapshot: Option<(Arc<Atlas>, Arc<Question>)>,
+    pub snapshot: Option<(Arc<Atlas>, Arc<ResolvedRequest>)>,
 }
 
 impl Scheduler<'_> {
@@ -339,16 +339,16 @@ impl Scheduler<'_> {
     fn send(&mut self, searcher: Searcher, work: u64) {
         let (
             Job {
-                client, question, ..
+                client, resolved, ..
             },
             atlas,
         ) = (searcher.job(), self.world.resource::<NavAtlas>());
         self.snapshot.take_if(|(_, other)| {
-            (other.start.map, &other.profile) != (question.start.map, &question.profile)
+            (other.start.map, &other.profile) != (resolved.start.map, &resolved.profile)
         });
         let (snapshot, _) = self
             .snapshot
-            .get_or_insert_with(|| (Arc::new(atlas.snapshot()), question.clone()));
+            .get_or_insert_with(|| (Arc::new(atlas.snapshot()), resolved.clone()));
         let spent = Work(searcher.work_done());
         let (client, search) = (*client, SearchTask::Searching(searcher, snapshot.clone()));
         self.running.searches.push_back(RunningSearch {

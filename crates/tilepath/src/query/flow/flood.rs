@@ -19,7 +19,7 @@ pub(super) struct Flood {
     /// Cells that changed.
     pub edits: Vec<Place>,
     /// Places near an edit, whose hops may have become illegal or dearer.
-    suspects: Vec<Place>,
+    unchecked: Vec<Place>,
     /// Places that lost their distance, and whose children have yet to.
     cut: Vec<Place>,
     /// Places to give the best distance that their neighbours offer.
@@ -28,7 +28,7 @@ pub(super) struct Flood {
 }
 
 /// What one slice of the flood runs on.
-pub(super) struct Ground<'a> {
+pub(super) struct FloodInput<'a> {
     atlas: &'a Atlas,
     profile: &'a Profile,
     goals: &'a BTreeMap<Place, usize>,
@@ -36,7 +36,7 @@ pub(super) struct Ground<'a> {
     last_view: Option<(MapId, &'a View)>,
 }
 
-impl<'a> Ground<'a> {
+impl<'a> FloodInput<'a> {
     pub fn new(atlas: &'a Atlas, profile: &'a Profile, goals: &'a BTreeMap<Place, usize>) -> Self {
         Self {
             atlas,
@@ -73,19 +73,19 @@ impl<'a> Ground<'a> {
 
 impl Flood {
     pub fn is_done(&self) -> bool {
-        let lists = [&self.edits, &self.suspects, &self.cut, &self.seeds];
+        let lists = [&self.edits, &self.unchecked, &self.cut, &self.seeds];
         lists.iter().all(|list| list.is_empty()) && self.open.is_empty()
     }
 
     /// Does the most urgent piece of work, and says how much that was.
-    pub fn advance(&mut self, ground: &mut Ground) -> u64 {
-        if let Some(place) = self.suspects.pop() {
-            if self.hop_holds(ground, place) == Some(false) {
+    pub fn advance(&mut self, input: &mut FloodInput) -> u64 {
+        if let Some(place) = self.unchecked.pop() {
+            if self.hop_holds(input, place) == Some(false) {
                 self.cut_off(place);
             }
             self.seeds.push(place);
         } else if let Some(place) = self.edits.pop() {
-            self.suspect_around(ground, place);
+            self.check_around(input, place);
         } else if let Some(place) = self.cut.pop() {
             let first = self.seeds.len();
             self.seeds.extend(self.tree.children(place));
@@ -93,50 +93,50 @@ impl Flood {
                 self.cut_off(self.seeds[index]);
             }
         } else if let Some(place) = self.seeds.pop() {
-            self.seed(ground, place);
+            self.seed(input, place);
         } else if let Some(Reverse((distance, place))) = self.open.pop() {
             if self.tree.distance(place) != Some(distance) {
                 return 0;
             }
-            self.expand(ground, place, distance);
+            self.expand(input, place, distance);
         }
         2
     }
 
-    /// Suspects every anchor with a step or link that the cell can bear on.
-    fn suspect_around(&mut self, ground: &mut Ground, edited: Place) {
-        let Some(view) = ground.view(edited.map) else {
+    /// Lists as unchecked every anchor with a step or link that the cell can bear on.
+    fn check_around(&mut self, input: &mut FloodInput, edited: Place) {
+        let Some(view) = input.view(edited.map) else {
             return;
         };
         let centre = view.topology().point(edited.cell);
-        let reach = i32::from(ground.profile.size());
+        let reach = i32::from(input.profile.size());
         for offset in (-reach..=reach).flat_map(|r| (-reach..=reach).map(move |q| Point::new(q, r)))
         {
             let Some(cell) = view.topology().cell(centre + offset) else {
                 continue;
             };
             let place = Place::new(edited.map, cell);
-            self.suspects.push(place);
-            self.suspects.extend(self.tree.entrances(place));
+            self.unchecked.push(place);
+            self.unchecked.extend(self.tree.entrances(place));
             self.seeds.extend(
-                ground
+                input
                     .atlas
-                    .links_into(place, ground.profile)
+                    .links_into(place, input.profile)
                     .map(|step| step.place),
             );
         }
     }
 
     /// Whether the place's hop is still legal and no dearer; `None` where it has none.
-    fn hop_holds(&self, ground: &mut Ground, place: Place) -> Option<bool> {
+    fn hop_holds(&self, input: &mut FloodInput, place: Place) -> Option<bool> {
         let (distance, hop) = (self.tree.distance(place)?, self.tree.hop(place)?);
-        let is_open = ground
+        let is_open = input
             .view(place.map)
             .is_some_and(|view| view.is_open(place.cell));
         let Some((next, link)) = self.tree.next(place) else {
             return Some(is_open);
         };
-        let cost = ground.atlas.step_cost(ground.profile, place, next, link);
+        let cost = input.atlas.step_cost(input.profile, place, next, link);
         let offered = self
             .tree
             .distance(next)
@@ -150,15 +150,15 @@ impl Flood {
         self.cut.push(place);
     }
 
-    fn seed(&mut self, ground: &mut Ground, place: Place) {
-        let Some(view) = ground
+    fn seed(&mut self, input: &mut FloodInput, place: Place) {
+        let Some(view) = input
             .view(place.map)
             .filter(|view| view.is_open(place.cell))
         else {
             return;
         };
-        if ground.goals.contains_key(&place) {
-            return self.offer(ground, place, Distance::ZERO, Hop::Stay);
+        if input.goals.contains_key(&place) {
+            return self.offer(input, place, Distance::ZERO, Hop::Stay);
         }
         let steps = view
             .topology()
@@ -168,17 +168,17 @@ impl Flood {
                 let (cell, cost) = view.step(place.cell, direction)?;
                 Some((Hop::Step(direction), Place::new(place.map, cell), cost))
             });
-        let links = (ground.atlas.links_from(place, ground.profile))
+        let links = (input.atlas.links_from(place, input.profile))
             .filter_map(|step| Some((link_hop(&step, step.place)?, step.place, step.cost)));
         for (hop, next, cost) in steps.chain(links) {
             if let Some(rest) = self.tree.distance(next) {
-                self.offer(ground, place, rest.after(hop, cost), hop);
+                self.offer(input, place, rest.after(hop, cost), hop);
             }
         }
     }
 
-    fn expand(&mut self, ground: &mut Ground, place: Place, distance: Distance) {
-        let Some(view) = ground.view(place.map) else {
+    fn expand(&mut self, input: &mut FloodInput, place: Place, distance: Distance) {
+        let Some(view) = input.view(place.map) else {
             return;
         };
         let topology = view.topology();
@@ -186,24 +186,24 @@ impl Flood {
             let hop = Hop::Step(topology.direction_between(cell, place.cell)?);
             Some((hop, Place::new(place.map, cell), cost))
         });
-        let links = (ground.atlas.links_into(place, ground.profile))
+        let links = (input.atlas.links_into(place, input.profile))
             .filter_map(|step| Some((link_hop(&step, place)?, step.place, step.cost)));
         for (hop, previous, cost) in steps.chain(links) {
-            self.offer(ground, previous, distance.after(hop, cost), hop);
+            self.offer(input, previous, distance.after(hop, cost), hop);
         }
     }
 
     /// Takes the hop if it is better than the place's own.
-    fn offer(&mut self, ground: &mut Ground, place: Place, distance: Distance, hop: Hop) {
+    fn offer(&mut self, input: &mut FloodInput, place: Place, distance: Distance, hop: Hop) {
         let known = self.tree.distance(place);
         let is_nearer = known.is_none_or(|known| distance < known);
         let wins_tie = known == Some(distance)
             && self
                 .tree
                 .hop(place)
-                .is_some_and(|own| ground.rank(place, hop) < ground.rank(place, own));
+                .is_some_and(|own| input.rank(place, hop) < input.rank(place, own));
         if (is_nearer || wins_tie)
-            && let Some(view) = ground.view(place.map)
+            && let Some(view) = input.view(place.map)
         {
             self.tree.set(view, place, distance, hop);
         }

@@ -6,7 +6,7 @@ mod tree;
 use std::collections::{BTreeMap, BTreeSet};
 use std::iter::successors;
 
-use self::flood::{Flood, Ground};
+use self::flood::{Flood, FloodInput};
 use crate::atlas::Atlas;
 use crate::cost::Cost;
 use crate::map::{MapId, Place};
@@ -91,9 +91,9 @@ impl FlowField {
         {
             return Err(PathError::NotPrepared);
         }
-        let mut ground = Ground::new(atlas, &self.profile, &self.targets);
+        let mut input = FloodInput::new(atlas, &self.profile, &self.targets);
         while !work.is_spent() && !self.flood.is_done() {
-            work.spend(self.flood.advance(&mut ground));
+            work.spend(self.flood.advance(&mut input));
         }
         Ok(self.flood.is_done())
     }
@@ -163,9 +163,9 @@ impl FlowField {
     fn is_prepared(&self, atlas: &Atlas, map: MapId) -> bool {
         let group = atlas
             .store
-            .sheet(map)
+            .map_entry(map)
             .ok()
-            .and_then(|sheet| sheet.group.as_deref());
+            .and_then(|stored| stored.group.as_deref());
         group.is_some_and(|maps| {
             maps.iter()
                 .all(|&map| atlas.view(map, &self.profile).is_some())

@@ -5,9 +5,9 @@
 
 use std::time::Duration;
 
-use super::member::{Errand, Outlook};
-use super::scene::Scene;
-use super::scout::{Visit, estimate};
+use super::local_search::{Visit, estimate};
+use super::member::{Errand, StepScores};
+use super::tick::CrowdTick;
 use super::walker::Report;
 use crate::{Cell, Cost, Direction, Place, Step, View};
 
@@ -25,7 +25,7 @@ const CELLS_TO_PATH: usize = 768;
 /// The most cells that a search for a spot visits.
 const CELLS_TO_SPOT: usize = 8192;
 
-impl Scene<'_, '_> {
+impl CrowdTick<'_, '_> {
     /// The next step of a unit that is on its path.
     pub(super) fn step_on_path(&self, unit: usize) -> Option<Step> {
         let walker = &self.walkers[unit];
@@ -50,30 +50,30 @@ impl Scene<'_, '_> {
         ahead.find_map(|step| self.fixed_at(unit, step.place))
     }
 
-    pub(super) fn outlook(&mut self, unit: usize) -> Outlook {
-        if let Some(outlook) = &self.walkers[unit].member.outlook {
-            return **outlook;
+    pub(super) fn step_scores(&mut self, unit: usize) -> StepScores {
+        if let Some(step_scores) = &self.walkers[unit].member.step_scores {
+            return **step_scores;
         }
-        let mut outlook = Outlook {
+        let mut step_scores = StepScores {
             regret: [NEVER; 8],
             onward: [None; 8],
             age: Duration::ZERO,
         };
         if let Some(view) = self.view(unit) {
-            self.rate_retreats(unit, view, &mut outlook);
+            self.rate_retreats(unit, view, &mut step_scores);
             if let Some(here) = self.find_way(unit, view) {
-                self.rate_advances(unit, view, here, &mut outlook);
+                self.rate_advances(unit, view, here, &mut step_scores);
             }
         }
-        self.walkers[unit].member.outlook = Some(Box::new(outlook));
-        outlook
+        self.walkers[unit].member.step_scores = Some(Box::new(step_scores));
+        step_scores
     }
 
     /// Allows the steps that the unit could undo: nobody is pushed off a ledge.
-    fn rate_retreats(&self, unit: usize, view: &View, outlook: &mut Outlook) {
+    fn rate_retreats(&self, unit: usize, view: &View, step_scores: &mut StepScores) {
         let walker = &self.walkers[unit];
         let at = walker.member.at;
-        for (regret, way) in outlook.regret.iter_mut().zip(Direction::ALL) {
+        for (regret, way) in step_scores.regret.iter_mut().zip(Direction::ALL) {
             if let Some((cell, _)) = view.step(at.cell, way)
                 && view.step(cell, way.opposite()).is_some()
                 && !self.mark(unit, Place::new(at.map, cell)).is_avoided
@@ -83,9 +83,9 @@ impl Scene<'_, '_> {
         }
     }
 
-    fn rate_advances(&self, unit: usize, view: &View, here: Visit, outlook: &mut Outlook) {
-        let (scout, map) = (&self.scratch.scout, self.walkers[unit].member.at.map);
-        let Some(best) = scout.visit(here.parent).filter(|_| here.steps > 0) else {
+    fn rate_advances(&self, unit: usize, view: &View, here: Visit, step_scores: &mut StepScores) {
+        let (local_search, map) = (&self.scratch.local_search, self.walkers[unit].member.at.map);
+        let Some(best) = local_search.visit(here.parent).filter(|_| here.steps > 0) else {
             return;
         };
         let yardstick = (here.cost - best.cost).to_bits().max(1);
@@ -93,7 +93,7 @@ impl Scene<'_, '_> {
             let Some((cell, cost)) = view.step(here.cell, way) else {
                 continue;
             };
-            let Some(there) = scout.visit(cell) else {
+            let Some(there) = local_search.visit(cell) else {
                 continue;
             };
             let Some(toll) = self.toll(unit, Place::new(map, cell), false) else {
@@ -101,9 +101,9 @@ impl Scene<'_, '_> {
             };
             let loss = (cost + toll + there.cost - here.cost).to_bits();
             let regret = loss.saturating_mul(ONE_STEP.into()).div_ceil(yardstick);
-            outlook.regret[index] = regret.min(u64::from(4 * ONE_STEP)) as u8;
+            step_scores.regret[index] = regret.min(u64::from(4 * ONE_STEP)) as u8;
             let onward = view.topology().direction_between(cell, there.parent);
-            outlook.onward[index] = Direction::ALL
+            step_scores.onward[index] = Direction::ALL
                 .iter()
                 .position(|&way| Some(way) == onward)
                 .map(|way| way as u8);
@@ -186,11 +186,11 @@ impl Scene<'_, '_> {
     ) -> Option<Visit> {
         let at = self.walkers[unit].member.at;
         let mut here: Option<Visit> = None;
-        self.scratch.scout.start(aim, at.cell);
-        while let Some((visit, total)) = self.scratch.scout.pop() {
+        self.scratch.local_search.start(aim, at.cell);
+        while let Some((visit, total)) = self.scratch.local_search.pop() {
             // Going on a little rates every step that is better than waiting.
             let done = here.is_some_and(|here| total >= here.cost + Cost::STEP);
-            if done || self.scratch.scout.visited() > limit {
+            if done || self.scratch.local_search.visited() > limit {
                 break;
             }
             if visit.cell == at.cell {
@@ -204,7 +204,7 @@ impl Scene<'_, '_> {
             let Some(toll) = toll else { continue };
             for (cell, cost) in view.steps_into(visit.cell) {
                 self.scratch
-                    .scout
+                    .local_search
                     .reach(visit, cell, cost + toll, || estimate(view, at.cell, cell));
             }
         }

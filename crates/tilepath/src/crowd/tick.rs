@@ -1,9 +1,9 @@
 //! The working state of one tick, and the questions that every part of it asks.
 
+use super::local_search::LocalSearch;
 use super::member::Errand;
 use super::occupancy::{Body, Occupancy, Slot};
 use super::roster::Roster;
-use super::scout::Scout;
 use super::walker::{Report, Walker};
 use crate::route::{Bookmark, Mark};
 use crate::{Atlas, Place, Step, Topology, View};
@@ -21,7 +21,7 @@ pub(super) struct Scratch {
     pub all_yield: bool,
     /// Each unit's place in its path.
     pub bookmarks: Vec<Bookmark>,
-    pub scout: Scout,
+    pub local_search: LocalSearch,
     pub turns: Vec<Turn>,
     /// The units that began a step for the sake of the one now deciding, itself included.
     pub begun: Vec<usize>,
@@ -38,14 +38,14 @@ pub(super) struct Turn {
     pub obstacle: Option<u32>,
 }
 
-pub(super) struct Scene<'s, 'w> {
+pub(super) struct CrowdTick<'s, 'w> {
     pub atlas: &'s Atlas,
     pub walkers: &'s mut [Walker<'w>],
     pub scratch: &'s mut Scratch,
     pub step_length: &'s dyn Fn(usize, Place, Place) -> u64,
 }
 
-impl<'s, 'w> Scene<'s, 'w> {
+impl<'s, 'w> CrowdTick<'s, 'w> {
     /// The steps of a unit's path from this index on.
     #[inline]
     pub fn steps(&self, unit: usize, index: usize) -> Option<impl Iterator<Item = Step> + use<'w>> {
@@ -162,7 +162,7 @@ impl<'s, 'w> Scene<'s, 'w> {
         self.release_spot(unit);
         let member = &mut *self.walkers[unit].member;
         member.errand = errand;
-        member.outlook = None;
+        member.step_scores = None;
         member.effort.best = None;
         self.claim_spot(unit);
     }

@@ -9,7 +9,7 @@ use crate::store::Compiled;
 
 /// Cells of one map from which the goal costs at least `beyond`: the goal itself, or a link.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Beacon {
+pub(super) struct GoalBound {
     pub beyond: Cost,
     /// The bounds of q, r and q + r.
     least: [i32; 3],
@@ -17,7 +17,7 @@ pub(super) struct Beacon {
     span: Span,
 }
 
-impl Beacon {
+impl GoalBound {
     /// All cells within `margin` of `point` on each axis, whatever their bearings.
     pub fn around(point: Point, margin: i32) -> Self {
         let axes = axes(point);
@@ -62,7 +62,7 @@ fn axes(point: Point) -> [i32; 3] {
 
 /// Measures lower bounds on one map: by geometry, and by landmarks where they are ready.
 #[derive(Clone, Copy)]
-pub(super) struct Ruler<'a> {
+pub(super) struct Estimator<'a> {
     /// `None` is the straight line.
     metric: Option<Metric>,
     cheapest: Weight,
@@ -70,7 +70,7 @@ pub(super) struct Ruler<'a> {
     table: Option<&'a Table>,
 }
 
-impl<'a> Ruler<'a> {
+impl<'a> Estimator<'a> {
     #[inline]
     pub fn new(compiled: &'a Compiled, request: &Request) -> Result<Self, PathError> {
         let (own, heuristic) = (compiled.view.movement.metric, request.heuristic);
@@ -93,12 +93,12 @@ impl<'a> Ruler<'a> {
         })
     }
 
-    /// The beacon of one cell.
+    /// The bound of one cell.
     #[inline]
-    pub fn beacon(&self, point: Point, slot: usize) -> Beacon {
-        Beacon {
+    pub fn bound_at(&self, point: Point, slot: usize) -> GoalBound {
+        GoalBound {
             span: self.landmarks.span(slot),
-            ..Beacon::around(point, 0)
+            ..GoalBound::around(point, 0)
         }
     }
 
@@ -109,28 +109,28 @@ impl<'a> Ruler<'a> {
         }
     }
 
-    /// A lower bound on the cost from a cell to the goal by way of `beacon`.
+    /// A lower bound on the cost from a cell to the goal by way of `bound`.
     #[inline(always)]
-    pub fn via(&self, beacon: &Beacon, point: Point, slot: usize) -> Cost {
+    pub fn via(&self, bound: &GoalBound, point: Point, slot: usize) -> Cost {
         let gap = match self.table {
-            Some(table) => beacon.span.gap_to_cell(&table[slot].0),
+            Some(table) => bound.span.gap_to_cell(&table[slot].0),
             None => 0,
         };
-        self.bound(beacon.gaps(axes(point), axes(point)), gap) + beacon.beyond
+        self.cost_across(bound.gaps(axes(point), axes(point)), gap) + bound.beyond
     }
 
     /// The same from any cell of `from`.
-    pub fn between(&self, from: &Beacon, beacon: &Beacon) -> Cost {
+    pub fn between(&self, from: &GoalBound, bound: &GoalBound) -> Cost {
         let gap = if self.table.is_none() {
             0
         } else {
-            beacon.span.gap_to_span(&from.span)
+            bound.span.gap_to_span(&from.span)
         };
-        self.bound(beacon.gaps(from.least, from.greatest), gap) + beacon.beyond
+        self.cost_across(bound.gaps(from.least, from.greatest), gap) + bound.beyond
     }
 
     #[inline]
-    fn bound(&self, gaps: [u32; 3], landmark_gap: u32) -> Cost {
+    fn cost_across(&self, gaps: [u32; 3], landmark_gap: u32) -> Cost {
         let length = match self.metric {
             Some(metric) => metric.length_across(gaps),
             None => straight_line(gaps),

@@ -2,16 +2,16 @@
 
 use std::time::Duration;
 
+use super::local_search::estimate;
 use super::member::{Errand, Member};
-use super::scene::Scene;
-use super::scout::estimate;
+use super::tick::CrowdTick;
 use super::walker::{Report, Walker};
 use crate::{Cost, Place};
 
 /// How often a unit for which there was no room looks again.
 const RETRY: Duration = Duration::from_millis(250);
 
-impl Scene<'_, '_> {
+impl CrowdTick<'_, '_> {
     /// Returns the units that have no room.
     pub(super) fn rebuild_occupancy(&mut self) -> Vec<usize> {
         let count = self.walkers.len();
@@ -45,9 +45,9 @@ impl Scene<'_, '_> {
                 && let Some(view) = self.view(unit)
             {
                 if flooding.replace((at, profile)) != Some((at, profile)) {
-                    self.scratch.scout.start(at.cell, at.cell);
+                    self.scratch.local_search.start(at.cell, at.cell);
                 }
-                while let Some(visit) = self.scratch.scout.next_open(view) {
+                while let Some(visit) = self.scratch.local_search.next_open(view) {
                     if self.seat_at(unit, Place::new(at.map, visit.cell)) {
                         break;
                     }
@@ -72,7 +72,7 @@ impl Scene<'_, '_> {
             } else {
                 let member = &mut *self.walkers[unit].member;
                 member.at = member.position().unwrap_or(member.at);
-                (member.stride, member.outlook, member.seated) = (None, None, false);
+                (member.stride, member.step_scores, member.seated) = (None, None, false);
             }
         }
     }
@@ -173,8 +173,8 @@ impl Scene<'_, '_> {
         let from = self.walkers[unit].member.at.cell;
         let mut found: Option<(Cost, Place)> = None;
         let mut band = None;
-        self.scratch.scout.start(centre.cell, centre.cell);
-        while let Some(visit) = self.scratch.scout.next_open(view) {
+        self.scratch.local_search.start(centre.cell, centre.cell);
+        while let Some(visit) = self.scratch.local_search.next_open(view) {
             let whole_steps = visit.cost.to_bits() / Cost::STEP.to_bits();
             if band.is_some_and(|band| whole_steps > band) {
                 break;

@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::beacon::Beacon;
+use super::heuristic::GoalBound;
+use super::map_state::{Area, MapSearch, MapSearchState, map_number};
 use super::setup::STEP_WORK;
-use super::stage::{Area, Scene, Stage, stage_of};
 use crate::cost::Cost;
 use crate::map::{Cell, Place};
 use crate::queue::Queue;
@@ -19,7 +19,7 @@ const BUNDLES_A_SEAM: usize = 8;
 /// One way through a link. A large unit takes it between any anchors at which it covers the ends.
 #[derive(Clone, Copy, Debug)]
 struct Hop {
-    stages: (u32, u32),
+    maps: (u32, u32),
     entrance: Cell,
     exit: Cell,
     /// The least over those anchors.
@@ -29,16 +29,16 @@ struct Hop {
 /// Hops that lie together, taken as one from anywhere among the entrances to anywhere among the exits.
 #[derive(Clone, Copy, Debug)]
 struct Bundle {
-    stages: (u32, u32),
-    entrances: Beacon,
-    exits: Beacon,
+    maps: (u32, u32),
+    entrances: GoalBound,
+    exits: GoalBound,
     cost: Cost,
     is_settled: bool,
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Hops {
-    /// This and `bundles` are sorted by the stage that they lead to.
+pub(super) struct LinkGraph {
+    /// This and `bundles` are sorted by the map that they lead to.
     hops: Vec<Hop>,
     bundles: Vec<Bundle>,
     nearest: Queue<usize>,
@@ -48,21 +48,21 @@ pub(super) struct Hops {
     reached: HashSet<Area>,
 }
 
-impl Hops {
+impl LinkGraph {
     pub fn clear(&mut self) {
         self.hops.clear();
     }
 
-    /// Lists the hops that the unit can take from some link ends of one stage, starting at `first`.
+    /// Lists the hops that the unit can take from some link ends of one map, starting at `first`.
     /// Returns the work, and the cell to go on from.
     pub fn list(
         &mut self,
         store: &Store,
         request: &Request,
-        stages: &[Stage],
+        maps: &[MapSearchState],
         (number, first): (u32, Cell),
     ) -> Result<(u64, Option<Cell>), PathError> {
-        let (map, mut work) = (stages[number as usize].map, 0);
+        let (map, mut work) = (maps[number as usize].map, 0);
         let view = &store.compiled(map, &request.profile)?.view;
         for (end, links) in store.links.ends_from(Place::new(map, first)) {
             if work >= STEP_WORK {
@@ -80,7 +80,7 @@ impl Hops {
                 let far = store.view(exit.map, &request.profile)?;
                 let weights = far.open_covering(exit.cell).map(|at| far.open_weight(at));
                 Some(Hop {
-                    stages: (number, stage_of(stages, exit.map)?),
+                    maps: (number, map_number(maps, exit.map)?),
                     entrance: end.cell,
                     exit: exit.cell,
                     cost: link.cost_onto(weights.min()?),
@@ -92,9 +92,8 @@ impl Hops {
 
     /// Orders the hops once all are listed; returns the work.
     pub fn sort(&mut self) -> u64 {
-        self.hops.sort_unstable_by_key(|hop| {
-            (hop.stages.1, hop.stages.0, hop.entrance, hop.exit, hop.cost)
-        });
+        self.hops
+            .sort_unstable_by_key(|hop| (hop.maps.1, hop.maps.0, hop.entrance, hop.exit, hop.cost));
         self.hops.len() as u64
     }
 
@@ -103,13 +102,13 @@ impl Hops {
         &mut self,
         store: &Store,
         request: &Request,
-        stages: &[Stage],
+        maps: &[MapSearchState],
         starts: impl Iterator<Item = Area>,
     ) -> Result<u64, PathError> {
-        let scene = |number| Scene::new(store, request, stages, number);
+        let search = |number| MapSearch::new(store, request, maps, number);
         self.arcs.clear();
-        for pair in self.hops.chunk_by(|a, b| a.stages == b.stages) {
-            let (from, to) = (scene(pair[0].stages.0)?, scene(pair[0].stages.1)?);
+        for pair in self.hops.chunk_by(|a, b| a.maps == b.maps) {
+            let (from, to) = (search(pair[0].maps.0)?, search(pair[0].maps.1)?);
             for hop in pair {
                 self.pending.clear();
                 self.pending.extend(areas(&to, hop.exit));
@@ -127,7 +126,7 @@ impl Hops {
         self.pending.extend(starts);
         while let Some(area @ (number, region)) = self.pending.pop() {
             if self.reached.insert(area) {
-                let downstream = scene(number)?.compiled.regions.downstream(region);
+                let downstream = search(number)?.compiled.regions.downstream(region);
                 self.pending
                     .extend(downstream.map(|region| (number, region)));
                 let arcs = self.arcs[self.arcs.partition_point(|arc| arc.0 < area)..].iter();
@@ -142,18 +141,18 @@ impl Hops {
         self.reached.contains(&area)
     }
 
-    /// Adds a beacon for each bundle of links that may shorten the way to the beacons there are.
+    /// Adds a bound for each bundle of links that may shorten the way to the bounds there are.
     /// This is Dijkstra's algorithm over the bundles, backwards from the goal. Returns the work.
-    pub fn light(
+    pub fn set_bounds(
         &mut self,
         store: &Store,
         request: &Request,
-        stages: &mut [Stage],
+        maps: &mut [MapSearchState],
     ) -> Result<u64, PathError> {
         if self.hops.is_empty() {
             return Ok(0);
         }
-        self.bundle(store, request, stages)?;
+        self.bundle(store, request, maps)?;
         self.nearest.clear();
         for (at, bundle) in self.bundles.iter().enumerate() {
             if bundle.entrances.beyond < Cost::MAX {
@@ -166,21 +165,22 @@ impl Hops {
             if std::mem::replace(&mut bundle.is_settled, true) {
                 continue;
             }
-            let (number, entrances) = (bundle.stages.0, bundle.entrances);
-            let scene = Scene::new(store, request, stages, number)?;
-            let is_no_shortcut = |other| scene.ruler.between(&entrances, other) <= entrances.beyond;
-            if entrances.is_one_cell() && scene.stage.beacons.iter().any(is_no_shortcut) {
+            let (number, entrances) = (bundle.maps.0, bundle.entrances);
+            let search = MapSearch::new(store, request, maps, number)?;
+            let is_no_shortcut =
+                |other| search.estimator.between(&entrances, other) <= entrances.beyond;
+            if entrances.is_one_cell() && search.state.bounds.iter().any(is_no_shortcut) {
                 continue;
             }
-            let first = self.bundles.partition_point(|it| it.stages.1 < number);
+            let first = self.bundles.partition_point(|it| it.maps.1 < number);
             let inward = (first..).zip(&mut self.bundles[first..]);
-            for (at, bundle) in inward.take_while(|(_, it)| it.stages.1 == number) {
-                if !bundle.is_settled && bundle.lower(&scene, &entrances) {
+            for (at, bundle) in inward.take_while(|(_, it)| it.maps.1 == number) {
+                if !bundle.is_settled && bundle.lower(&search, &entrances) {
                     self.nearest.push(bundle.entrances.beyond.0, at);
                 }
                 compared += 1;
             }
-            stages[number as usize].beacons.push(entrances);
+            maps[number as usize].bounds.push(entrances);
         }
         Ok((self.hops.len() + self.bundles.len()) as u64 + compared / 16)
     }
@@ -189,14 +189,14 @@ impl Hops {
         &mut self,
         store: &Store,
         request: &Request,
-        stages: &[Stage],
+        maps: &[MapSearchState],
     ) -> Result<(), PathError> {
         self.bundles.clear();
-        let pairs = self.hops.chunk_by(|a, b| a.stages == b.stages);
+        let pairs = self.hops.chunk_by(|a, b| a.maps == b.maps);
         let share = (MOST_BUNDLES / pairs.clone().count()).max(1);
         for pair in pairs {
-            let from = Scene::new(store, request, stages, pair[0].stages.0)?;
-            let to = Scene::new(store, request, stages, pair[0].stages.1)?;
+            let from = MapSearch::new(store, request, maps, pair[0].maps.0)?;
+            let to = MapSearch::new(store, request, maps, pair[0].maps.1)?;
             let bundles = if pair.len() <= share {
                 share
             } else {
@@ -204,20 +204,20 @@ impl Hops {
             };
             for hops in pair.chunks(pair.len().div_ceil(bundles)) {
                 let (Some(entrances), Some(exits), Some(cost)) = (
-                    beacon_over(&from, hops.iter().map(|hop| hop.entrance)),
-                    beacon_over(&to, hops.iter().map(|hop| hop.exit)),
+                    bound_over(&from, hops.iter().map(|hop| hop.entrance)),
+                    bound_over(&to, hops.iter().map(|hop| hop.exit)),
                     hops.iter().map(|hop| hop.cost).min(),
                 ) else {
                     continue;
                 };
                 let mut bundle = Bundle {
-                    stages: pair[0].stages,
+                    maps: pair[0].maps,
                     entrances: entrances.with_beyond(Cost::MAX),
                     exits,
                     cost,
                     is_settled: false,
                 };
-                for goal in &to.stage.beacons {
+                for goal in &to.state.bounds {
                     bundle.lower(&to, goal);
                 }
                 self.bundles.push(bundle);
@@ -229,8 +229,8 @@ impl Hops {
 
 impl Bundle {
     /// Takes in that the goal may be reached from the exits by way of `next`; says if that is cheaper.
-    fn lower(&mut self, exit_scene: &Scene, next: &Beacon) -> bool {
-        let beyond = self.cost + exit_scene.ruler.between(&self.exits, next);
+    fn lower(&mut self, exit_map: &MapSearch, next: &GoalBound) -> bool {
+        let beyond = self.cost + exit_map.estimator.between(&self.exits, next);
         let before = self.entrances.beyond;
         self.entrances.beyond = before.min(beyond);
         beyond < before
@@ -238,15 +238,15 @@ impl Bundle {
 }
 
 /// The area of each open anchor at which the unit covers `cell`.
-fn areas(scene: &Scene, cell: Cell) -> impl Iterator<Item = Area> {
-    let anchors = scene.view.open_covering(cell);
-    anchors.filter_map(|anchor| scene.area(anchor))
+fn areas(search: &MapSearch, cell: Cell) -> impl Iterator<Item = Area> {
+    let anchors = search.view.open_covering(cell);
+    anchors.filter_map(|anchor| search.area(anchor))
 }
 
-/// One beacon for all open anchors at which the unit covers one of `cells`.
-fn beacon_over(scene: &Scene, cells: impl Iterator<Item = Cell>) -> Option<Beacon> {
-    let mut anchors = cells.flat_map(|cell| scene.view.open_covering(cell));
-    let mut beacon = scene.beacon(anchors.next()?);
-    anchors.for_each(|anchor| beacon.include(&scene.beacon(anchor)));
-    Some(beacon)
+/// One bound for all open anchors at which the unit covers one of `cells`.
+fn bound_over(search: &MapSearch, cells: impl Iterator<Item = Cell>) -> Option<GoalBound> {
+    let mut anchors = cells.flat_map(|cell| search.view.open_covering(cell));
+    let mut bound = search.bound_at(anchors.next()?);
+    anchors.for_each(|anchor| bound.include(&search.bound_at(anchor)));
+    Some(bound)
 }

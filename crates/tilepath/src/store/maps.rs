@@ -11,7 +11,7 @@ use crate::route::{PathError, Step, check_size};
 
 /// A map and its views.
 #[derive(Debug)]
-pub(crate) struct Sheet {
+pub(crate) struct MapEntry {
     pub grid: Arc<Grid>,
     pub compiled: Vec<Compiled>,
     pub created: Revision,
@@ -20,7 +20,7 @@ pub(crate) struct Sheet {
     pub group: Option<Arc<[MapId]>>,
 }
 
-impl Sheet {
+impl MapEntry {
     #[inline]
     pub fn compiled(&self, profile: &Profile) -> Option<&Compiled> {
         self.compiled
@@ -32,7 +32,7 @@ impl Sheet {
 
 #[derive(Debug, Default)]
 pub(crate) struct Store {
-    pub sheets: BTreeMap<MapId, Sheet>,
+    pub maps: BTreeMap<MapId, MapEntry>,
     pub links: Arc<Links>,
     pub journal: Arc<Journal>,
 }
@@ -40,17 +40,17 @@ pub(crate) struct Store {
 impl Store {
     /// A copy that shares all large memory, and that no later edit of this store changes.
     pub fn snapshot(&self) -> Self {
-        let sheets = self.sheets.iter().map(|(&map, sheet)| {
-            let copy = Sheet {
-                grid: sheet.grid.clone(),
-                compiled: sheet.compiled.iter().map(Compiled::snapshot).collect(),
-                group: sheet.group.clone(),
-                ..*sheet
+        let maps = self.maps.iter().map(|(&map, stored)| {
+            let copy = MapEntry {
+                grid: stored.grid.clone(),
+                compiled: stored.compiled.iter().map(Compiled::snapshot).collect(),
+                group: stored.group.clone(),
+                ..*stored
             };
             (map, copy)
         });
         Self {
-            sheets: sheets.collect(),
+            maps: maps.collect(),
             links: self.links.clone(),
             journal: self.journal.clone(),
         }
@@ -67,8 +67,8 @@ impl Store {
         profile: &Profile,
     ) -> Result<(&mut Compiled, &Arc<Grid>), PathError> {
         check_size(profile)?;
-        let sheet = self.sheets.get_mut(&map);
-        let Sheet { grid, compiled, .. } = sheet.ok_or(PathError::NoSuchMap { map })?;
+        let stored = self.maps.get_mut(&map);
+        let MapEntry { grid, compiled, .. } = stored.ok_or(PathError::NoSuchMap { map })?;
         let position = compiled.iter().position(|it| it.view.profile() == profile);
         let position = position.unwrap_or(compiled.len());
         if position == Profile::MAX_PER_MAP {
@@ -81,13 +81,13 @@ impl Store {
     }
 
     #[inline]
-    pub fn sheet(&self, map: MapId) -> Result<&Sheet, PathError> {
-        self.sheets.get(&map).ok_or(PathError::NoSuchMap { map })
+    pub fn map_entry(&self, map: MapId) -> Result<&MapEntry, PathError> {
+        self.maps.get(&map).ok_or(PathError::NoSuchMap { map })
     }
 
     #[inline]
     pub fn compiled(&self, map: MapId, profile: &Profile) -> Result<&Compiled, PathError> {
-        self.sheet(map)?
+        self.map_entry(map)?
             .compiled(profile)
             .ok_or(PathError::NotPrepared)
     }
@@ -102,7 +102,7 @@ impl Store {
     /// Checks that `place` is on a map.
     #[inline]
     pub fn check(&self, place: Place) -> Result<(), PathError> {
-        let grid = &self.sheet(place.map)?.grid;
+        let grid = &self.map_entry(place.map)?.grid;
         let (width, height) = (grid.width(), grid.height());
         grid.contains(place.cell)
             .then_some(())
@@ -115,35 +115,34 @@ impl Store {
 
     /// `map` and all maps that links join to it, sorted.
     pub fn group(&mut self, map: MapId) -> Result<Arc<[MapId]>, PathError> {
-        if let Some(group) = &self.sheet(map)?.group {
+        if let Some(group) = &self.map_entry(map)?.group {
             return Ok(group.clone());
         }
         let (mut found, mut pending) = (BTreeSet::from([map]), vec![map]);
         while let Some(next) = pending.pop() {
             let neighbours = self.links.neighbours(next);
-            pending.extend(
-                neighbours.filter(|map| self.sheets.contains_key(map) && found.insert(*map)),
-            );
+            pending
+                .extend(neighbours.filter(|map| self.maps.contains_key(map) && found.insert(*map)));
         }
         let group: Arc<[MapId]> = found.into_iter().collect();
         for map in group.iter() {
-            self.sheets
+            self.maps
                 .entry(*map)
-                .and_modify(|sheet| sheet.group = Some(group.clone()));
+                .and_modify(|stored| stored.group = Some(group.clone()));
         }
         Ok(group)
     }
 
     pub fn forget_groups(&mut self) {
-        self.sheets
+        self.maps
             .values_mut()
-            .for_each(|sheet| sheet.group = None);
+            .for_each(|stored| stored.group = None);
     }
 
     pub fn all_compiled(&mut self) -> impl Iterator<Item = &mut Compiled> {
-        self.sheets
+        self.maps
             .values_mut()
-            .flat_map(|sheet| &mut sheet.compiled)
+            .flat_map(|stored| &mut stored.compiled)
             .filter(|it| it.view.is_built())
     }
 
@@ -155,11 +154,11 @@ impl Store {
         is_outward: bool,
     ) -> impl Iterator<Item = Step> {
         let (profile, topology) = (view.profile(), view.topology());
-        let spot = view
+        let info = view
             .open_index(place.cell)
-            .map(|index| view.spot(index))
+            .map(|index| view.info(index))
             .unwrap_or_default();
-        let body = if spot.is_linked() {
+        let body = if info.is_linked() {
             view.body.as_slice()
         } else {
             &[]
@@ -193,7 +192,7 @@ impl Store {
                 let cost = link.cost_onto(if is_outward {
                     far_weight
                 } else {
-                    view.weight_of(spot)
+                    view.weight_of(info)
                 });
                 Some(Step {
                     place: Place::new(far_end.map, cell),

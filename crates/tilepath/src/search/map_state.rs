@@ -1,6 +1,6 @@
 //! What one search knows about one map.
 
-use super::beacon::{Beacon, Ruler};
+use super::heuristic::{Estimator, GoalBound};
 use crate::cost::Cost;
 use crate::map::{Direction, Directions, Grid, MapId, Place, Point, Topology};
 use crate::profile::View;
@@ -10,7 +10,7 @@ use crate::store::{Compiled, Store};
 /// With more cells to stop at than this, listing them costs more than jumping saves.
 const MOST_STOPS: usize = 16_384;
 
-/// A stage's number and one of its regions.
+/// A map's number and one of its regions.
 pub(super) type Area = (u32, u32);
 
 /// An anchor at which the path may end.
@@ -22,14 +22,14 @@ pub(super) struct End {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Stage {
+pub(super) struct MapSearchState {
     pub map: MapId,
     pub topology: Topology,
     /// Where this map's cells start in the pool.
     pub first_slot: usize,
     /// Sorted.
     pub ends: Vec<End>,
-    pub beacons: Vec<Beacon>,
+    pub bounds: Vec<GoalBound>,
     pub can_jump: bool,
     /// By anchor, sorted.
     marks: Vec<(u32, Point, Mark)>,
@@ -37,7 +37,7 @@ pub(super) struct Stage {
     stops: [Vec<u32>; 8],
 }
 
-impl Stage {
+impl MapSearchState {
     /// Spreads the request's marks over the anchors that they bear on; returns the work.
     pub fn load_marks(&mut self, view: &View, request: &Request) -> u64 {
         self.marks.clear();
@@ -119,49 +119,49 @@ impl Stage {
     }
 }
 
-/// A stage together with its map, borrowed for one slice.
+/// A map's search state together with the map, borrowed for one slice.
 #[derive(Clone, Copy)]
-pub(super) struct Scene<'a> {
+pub(super) struct MapSearch<'a> {
     pub number: u32,
-    pub stage: &'a Stage,
+    pub state: &'a MapSearchState,
     pub grid: &'a Grid,
     pub compiled: &'a Compiled,
     pub view: &'a View,
-    pub ruler: Ruler<'a>,
+    pub estimator: Estimator<'a>,
 }
 
-impl<'a> Scene<'a> {
+impl<'a> MapSearch<'a> {
     #[inline]
     pub fn new(
         store: &'a Store,
         request: &Request,
-        stages: &'a [Stage],
+        maps: &'a [MapSearchState],
         number: u32,
     ) -> Result<Self, PathError> {
-        let stage = &stages[number as usize];
-        let sheet = store.sheet(stage.map)?;
-        let compiled = sheet
+        let state = &maps[number as usize];
+        let stored = store.map_entry(state.map)?;
+        let compiled = stored
             .compiled(&request.profile)
             .ok_or(PathError::NotPrepared)?;
-        let ruler = Ruler::new(compiled, request)?;
+        let estimator = Estimator::new(compiled, request)?;
         Ok(Self {
             number,
-            stage,
-            grid: &sheet.grid,
+            state,
+            grid: &stored.grid,
             compiled,
             view: &compiled.view,
-            ruler,
+            estimator,
         })
     }
 
     #[inline]
     pub fn place(&self, point: Point) -> Place {
-        Place::new(self.stage.map, self.view.topology().cell_on_map(point))
+        Place::new(self.state.map, self.view.topology().cell_on_map(point))
     }
 
     #[inline]
-    pub fn beacon(&self, point: Point) -> Beacon {
-        self.ruler.beacon(point, self.view.layout.slot(point))
+    pub fn bound_at(&self, point: Point) -> GoalBound {
+        self.estimator.bound_at(point, self.view.layout.slot(point))
     }
 
     #[inline]
@@ -176,14 +176,14 @@ impl<'a> Scene<'a> {
     /// Whether the unit may end its path at `index`.
     #[inline]
     pub fn can_stop(&self, index: usize) -> bool {
-        let mark = self.stage.mark(index);
-        self.view.spot(index).is_open() && !mark.is_avoided && !mark.is_pass_only
+        let mark = self.state.mark(index);
+        self.view.info(index).is_open() && !mark.is_avoided && !mark.is_pass_only
     }
 
     /// The neighbours of `index` that the request avoids.
     pub fn avoided_around(&self, index: usize) -> Directions {
         let is_avoided = |&way: &Direction| {
-            self.stage
+            self.state
                 .mark(self.view.layout.beside(index, way))
                 .is_avoided
         };
@@ -193,7 +193,7 @@ impl<'a> Scene<'a> {
     /// Reads the bearings of `points` together, so that their cache misses overlap.
     #[inline]
     pub fn fetch(&self, points: impl Iterator<Item = Point>) {
-        self.ruler
+        self.estimator
             .fetch(points.map(|point| self.view.layout.slot(point)));
     }
 
@@ -201,21 +201,20 @@ impl<'a> Scene<'a> {
     #[inline(always)]
     pub fn estimate(&self, point: Point) -> Option<Cost> {
         let slot = self.view.layout.slot(point);
-        match self.stage.beacons.as_slice() {
-            [only] => Some(self.ruler.via(only, point, slot)),
-            beacons => beacons
+        match self.state.bounds.as_slice() {
+            [only] => Some(self.estimator.via(only, point, slot)),
+            bounds => bounds
                 .iter()
-                .map(|beacon| self.ruler.via(beacon, point, slot))
+                .map(|bound| self.estimator.via(bound, point, slot))
                 .min(),
         }
     }
 }
 
-/// The number of the stage on `map`. Stages are sorted by map.
+/// The number of `map` in the search. They are sorted by map.
 #[inline]
-pub(super) fn stage_of(stages: &[Stage], map: MapId) -> Option<u32> {
-    stages
-        .binary_search_by_key(&map, |stage| stage.map)
+pub(super) fn map_number(maps: &[MapSearchState], map: MapId) -> Option<u32> {
+    maps.binary_search_by_key(&map, |state| state.map)
         .ok()
         .map(|number| number as u32)
 }

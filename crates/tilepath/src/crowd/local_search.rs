@@ -23,7 +23,7 @@ pub(super) struct Visit {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Scout {
+pub(super) struct LocalSearch {
     centre: (u32, u32),
     /// For each cell in sight, an index into `visits`, valid if that visit names the cell.
     window: Vec<u16>,
@@ -31,7 +31,7 @@ pub(super) struct Scout {
     open: BinaryHeap<Reverse<(Cost, Reverse<Cost>, u16)>>,
 }
 
-impl Scout {
+impl LocalSearch {
     /// Starts from `origin`, seeing the cells around `centre`.
     pub fn start(&mut self, origin: Cell, centre: Cell) {
         self.window.resize((SIDE * SIDE) as usize, 0);
