@@ -7,6 +7,7 @@ use std::collections::VecDeque;
 use std::sync::{Arc, Weak};
 
 use bevy::prelude::*;
+use bevy::tasks::AsyncComputeTaskPool;
 
 pub(crate) use self::task::{Sliced, Task, lock};
 pub(crate) use self::workers::UPKEEP_SHARE;
@@ -60,6 +61,13 @@ impl Background {
             .thread_limit
             .map_or(usize::MAX, |all| all.saturating_sub(1));
         Workers::available().min(limit)
+    }
+
+    /// Drops something large, on the pool if there are threads.
+    pub fn discard(&self, garbage: impl Send + 'static) {
+        if let Some(pool) = AsyncComputeTaskPool::try_get().filter(|_| self.threads() > 0) {
+            pool.spawn(async move { drop(garbage) }).detach();
+        }
     }
 
     /// Gives the upkeep and these searches to at most `threads` workers, for the time between frames.

@@ -110,13 +110,15 @@ impl Indexer {
     }
 
     /// Takes the landmarks of a job that is done. The next [`update`](Self::update) puts them to use.
-    pub fn finish(&mut self, job: &IndexJob) {
+    ///
+    /// The job is left holding the ones that they replace, which can take milliseconds to drop.
+    pub fn finish(&mut self, job: &mut IndexJob) {
         let tracked = &job.update.tracked;
         if let Some(position) = self
             .position(job.map, &tracked.profile)
             .filter(|_| job.is_done)
         {
-            self.entries[position].table = Some(tracked.clone());
+            job.replaced = self.entries[position].table.replace(tracked.clone());
         }
     }
 
@@ -188,6 +190,7 @@ impl Entry {
             view: view.clone(),
             regions: compiled.regions.clone(),
             update,
+            replaced: None,
             is_done: false,
         })
     }
@@ -209,6 +212,7 @@ pub struct IndexJob {
     view: Arc<View>,
     regions: Arc<Regions>,
     update: Update,
+    replaced: Option<TrackedLandmarks>,
     is_done: bool,
 }
 
@@ -235,6 +239,7 @@ impl IndexJob {
             view: self.view.clone(),
             regions: self.regions.clone(),
             update: mending.unwrap_or_else(|| Update::measuring(&tracked.grid, &tracked.profile)),
+            replaced: None,
             is_done: false,
         }
     }
@@ -296,6 +301,7 @@ mod saved {
                 view,
                 regions,
                 update,
+                replaced: None,
                 is_done: false,
             })
         }

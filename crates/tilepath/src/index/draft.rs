@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::frontier::{Frontier, steps_away};
+use super::frontier::{Frontier, Units, steps_away};
 use super::lanes::{Bearings, Table};
 use super::regions::Regions;
-use crate::cost::Weight;
 use crate::map::{BLOCK, Directions, Point};
 use crate::profile::View;
 use crate::work::Work;
@@ -55,7 +54,8 @@ impl Draft {
         &mut self,
         view: &View,
         regions: &Regions,
-        unit: Weight,
+        units: &Units,
+        is_frozen: bool,
         table: &mut Table,
         work: &mut Work,
     ) -> bool {
@@ -67,7 +67,8 @@ impl Draft {
                 self.place_landmarks(view);
             }
         }
-        self.frontier.spread(view, unit, &mut self.nearness, work);
+        self.frontier
+            .spread(view, units, is_frozen, &mut self.nearness, work);
         while self.copied_blocks < blocks && !work.is_spent() {
             self.copy_block(view, table);
             work.spend(BLOCK_WORK);

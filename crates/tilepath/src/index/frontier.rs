@@ -1,9 +1,9 @@
 //! Spreading nearness to a landmark from cell to cell: Dijkstra's algorithm, in slices.
 
 use super::lanes::Table;
-use crate::cost::{STRAIGHT, Weight};
+use crate::cost::STRAIGHT;
 use crate::map::{Direction, Directions, Layout, Point};
-use crate::profile::View;
+use crate::profile::{CellInfo, View};
 use crate::queue::Queue;
 use crate::work::Work;
 
@@ -44,9 +44,12 @@ impl Nearness for InTable<'_> {
     }
 }
 
-/// The cells to spread from, nearest first.
+/// By terrain: its weight as a whole number of the unit in which distances are kept.
+pub(super) type Units = [u32];
+
+/// The cells to spread from, nearest first, each with the step that reached it if that is to count.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Frontier(Queue<(i32, Point)>);
+pub(super) struct Frontier(Queue<(i32, Point, Option<Direction>)>);
 
 impl Frontier {
     pub fn is_empty(&self) -> bool {
@@ -62,27 +65,47 @@ impl Frontier {
         point: Point,
         nearness: i32,
     ) {
+        self.raise_by(values, layout, (nearness, point, None));
+    }
+
+    #[inline(always)]
+    fn raise_by(
+        &mut self,
+        values: &mut impl Nearness,
+        layout: &Layout,
+        entry @ (nearness, point, _): (i32, Point, Option<Direction>),
+    ) {
         if nearness > values.get(layout, point) {
             values.set(layout, point, nearness);
             // Cells less than a step apart in distance cannot better each other, so need no order.
-            self.0.push(steps_away(nearness), (nearness, point));
+            self.0.push(steps_away(nearness), entry);
         }
     }
 
     /// Spreads until no step changes nearness by more than it costs, or `work` is spent.
+    ///
+    /// With `prunes` it skips the steps that a jump search would, which is right only for a lane
+    /// that is measured from nothing on a view that is not edited until it is finished.
     pub fn spread(
         &mut self,
         view: &View,
-        unit: Weight,
+        units: &Units,
+        prunes: bool,
         values: &mut impl Nearness,
         work: &mut Work,
     ) {
         while !work.is_spent()
-            && let Some((nearness, point)) = self.0.pop()
+            && let Some((nearness, point, arrival)) = self.0.pop()
         {
             if values.get(&view.layout, point) == nearness {
-                for (next, distance) in ties(view, unit, point) {
-                    self.raise(values, &view.layout, next, nearness - distance);
+                let around = view.even_around(point);
+                let ways = arrival.filter(|_| prunes && !around.is_empty());
+                let ways = ways.map_or(Directions::ALL, |arrival| {
+                    view.movement.onward(arrival, around)
+                });
+                for (way, distance) in ties(view, units, point, ways) {
+                    let entry = (nearness - distance, point + way.step(), Some(way));
+                    self.raise_by(values, &view.layout, entry);
                 }
                 work.spend(SPREAD_WORK);
             }
@@ -99,21 +122,27 @@ pub(super) fn steps_away(nearness: i32) -> u64 {
     (i32::MAX.abs_diff(nearness) / STRAIGHT).into()
 }
 
-/// The cells that a step leads to or from, each with its cost in the cheaper direction, rounded
-/// down to `unit`.
+/// Those of `ways` in which a step leads from or to `point`, each with its cost in the cheaper
+/// direction, rounded down to `units`.
 #[inline(always)]
-pub(super) fn ties(view: &View, unit: Weight, point: Point) -> impl Iterator<Item = (Point, i32)> {
+pub(super) fn ties(
+    view: &View,
+    units: &Units,
+    point: Point,
+    ways: Directions,
+) -> impl Iterator<Item = (Direction, i32)> {
     let index = view.layout.index(point);
-    let (info, weight) = (view.info(index), view.weight_at(index));
-    let own_units = if weight == unit { 1 } else { weight.0 / unit.0 };
-    let ways: Directions = info.moves | view.sources(index);
-    ways.map(move |way: Direction| {
-        let units = if info.is_uneven() {
-            own_units.min(view.weight_at(view.layout.beside(index, way)).0 / unit.0)
+    let (info, units_of) = (view.info(index), |info: CellInfo| {
+        units[usize::from(info.terrain.0)]
+    });
+    let own = units_of(info);
+    (ways & (info.moves | view.sources(index))).map(move |way: Direction| {
+        let least = if info.is_uneven() {
+            own.min(units_of(view.info(view.layout.beside(index, way))))
         } else {
-            own_units
+            own
         };
-        let distance = units.saturating_mul(view.movement.length(way));
-        (point + way.step(), distance.try_into().unwrap_or(i32::MAX))
+        let distance = least.saturating_mul(view.movement.length(way));
+        (way, distance.try_into().unwrap_or(i32::MAX))
     })
 }

@@ -10,14 +10,14 @@ use super::frontier::{Frontier, InTable, Nearness, SPREAD_WORK, ties};
 use super::lanes::{LANES, Row, Span, Table};
 use super::regions::Regions;
 use crate::cost::Weight;
-use crate::map::{BLOCK, Point};
+use crate::map::{BLOCK, Direction, Directions, Point};
 use crate::profile::View;
 use crate::work::Work;
 
 /// The work that an edit may spend on each lane at once, which mends all but real shortcuts.
 const MEND_AT_ONCE: u64 = 32 * MEND_WORK;
 /// The work of mending one cell, which misses the cache where measuring it did not.
-const MEND_WORK: u64 = 3;
+const MEND_WORK: u64 = 5;
 /// Finer units would leave 31 bits too short for the walks on a large map.
 const FINEST_UNIT: Weight = Weight(50);
 
@@ -34,6 +34,8 @@ pub(crate) struct Landmarks {
     table: Arc<Table>,
     /// Distances are lengths times multiples of this weight.
     unit: Weight,
+    /// By terrain: its weight as such a multiple.
+    units: Vec<u32>,
     /// Empty until there is a table, and in a [read-only copy](Self::read_only).
     lanes: Vec<Lane>,
     /// One bit for each lane that is placed and has no frontier.
@@ -132,11 +134,18 @@ impl Landmarks {
     }
 
     /// Carries on with the lanes that were begun, and says whether all are finished.
-    pub fn finish_lanes(&mut self, view: &View, regions: &Regions, work: &mut Work) -> bool {
+    /// `is_frozen` promises that the view is not edited until they are.
+    pub fn finish_lanes(
+        &mut self,
+        view: &View,
+        regions: &Regions,
+        is_frozen: bool,
+        work: &mut Work,
+    ) -> bool {
         (0..self.lanes.len()).for_each(|lane| self.mend(lane, view, work));
         if let Some(mut draft) = self.draft.take() {
             let table = Arc::make_mut(&mut self.table);
-            let is_copied = draft.advance(view, regions, self.unit, table, work);
+            let is_copied = draft.advance(view, regions, &self.units, is_frozen, table, work);
             while is_copied
                 && !work.is_spent()
                 && let Some(point) = draft.eased.pop()
@@ -170,6 +179,7 @@ impl Landmarks {
             *self = Self {
                 table: Arc::new(Table::filled(Row::default(), view.layout.slots)),
                 unit,
+                units: view.weights_in(unit),
                 lanes: vec![Lane::default(); LANES],
                 ..Self::default()
             };
@@ -184,9 +194,10 @@ impl Landmarks {
     pub fn ease(&mut self, view: &View, point: Point) {
         let row = |point| &self.table[view.layout.slot(point)].0;
         let own = Span::of(row(point), u32::MAX);
-        let is_bounded =
-            |(next, distance): (Point, i32)| own.gap_to_cell(row(next)) <= distance.unsigned_abs();
-        if ties(view, self.unit, point).all(is_bounded) {
+        let is_bounded = |(way, distance): (Direction, i32)| {
+            own.gap_to_cell(row(point + way.step())) <= distance.unsigned_abs()
+        };
+        if ties(view, &self.units, point, Directions::ALL).all(is_bounded) {
             return;
         }
         for lane in 0..LANES {
@@ -199,7 +210,8 @@ impl Landmarks {
     fn ease_lane(&mut self, lane: usize, view: &View, point: Point) {
         let (layout, frontier) = (&view.layout, &mut self.lanes[lane].frontier);
         let values = &mut InTable(Arc::make_mut(&mut self.table), lane);
-        for (next, distance) in ties(view, self.unit, point) {
+        for (way, distance) in ties(view, &self.units, point, Directions::ALL) {
+            let next = point + way.step();
             let (here, there) = (values.get(layout, point), values.get(layout, next));
             frontier.raise(values, layout, next, here - distance);
             frontier.raise(values, layout, point, there - distance);
@@ -217,7 +229,13 @@ impl Landmarks {
         if !frontier.is_empty() {
             let granted = work.0.div_ceil(MEND_WORK);
             let (table, mut cells) = (Arc::make_mut(&mut self.table), Work(granted));
-            frontier.spread(view, self.unit, &mut InTable(table, lane), &mut cells);
+            frontier.spread(
+                view,
+                &self.units,
+                false,
+                &mut InTable(table, lane),
+                &mut cells,
+            );
             work.spend((granted - cells.0).saturating_mul(MEND_WORK));
         }
         self.usable = self.usable & !(1 << lane) | u32::from(frontier.is_empty()) << lane;

@@ -267,6 +267,14 @@ impl View {
             .map(|(&weight, _)| weight)
     }
 
+    /// By terrain: how many times `unit` goes into its weight.
+    pub(crate) fn weights_in(&self, unit: Weight) -> Vec<u32> {
+        self.weights
+            .iter()
+            .map(|weight| weight.0 / unit.0)
+            .collect()
+    }
+
     pub(crate) fn open_cells(&self) -> u32 {
         self.census.iter().sum()
     }

@@ -137,7 +137,12 @@ impl Compiled {
         work: &mut Work,
         can_afford_lane: impl Fn(Work) -> bool,
     ) -> bool {
-        while self.landmarks.finish_lanes(&self.view, &self.regions, work) {
+        // No edit can come between the slices of a job that is done in one.
+        let is_frozen = *work == Work::unlimited();
+        while self
+            .landmarks
+            .finish_lanes(&self.view, &self.regions, is_frozen, work)
+        {
             let needed = Landmarks::bytes_for(&self.view) - self.landmarks.heap_bytes();
             let may_begin =
                 needed <= *free_memory && self.regions.is_current() && can_afford_lane(*work);

@@ -16,7 +16,7 @@ const MOST_FOLLOWED: usize = 256;
 /// More edits than this get no more mending at once.
 const MOST_EDITS_MENDED: u64 = 4;
 /// The work of checking the bound round one anchor.
-const EASE_WORK: u64 = 4;
+const EASE_WORK: u64 = 8;
 
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -151,7 +151,8 @@ impl Update {
         Some(Self { tracked, cells })
     }
 
-    /// Carries on until `work` is spent, and says whether it is done. The regions must be current.
+    /// Carries on until `work` is spent, and says whether it is done. The view must stay the
+    /// same, and its regions be current.
     pub fn advance(&mut self, view: &View, regions: &Regions, work: &mut Work) -> bool {
         while !work.is_spent()
             && let Some(cell) = self.cells.pop()
@@ -159,7 +160,7 @@ impl Update {
             work.spend(self.tracked.ease(view, cell));
         }
         let landmarks = &mut self.tracked.landmarks;
-        while self.cells.is_empty() && landmarks.finish_lanes(view, regions, work) {
+        while self.cells.is_empty() && landmarks.finish_lanes(view, regions, true, work) {
             if !landmarks.begin_lane(view) {
                 return true;
             }

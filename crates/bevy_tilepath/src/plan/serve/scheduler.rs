@@ -26,7 +26,7 @@ use crate::plan::queue::{PathClock, Pick, Queue, requeue_now};
 /// In lockstep, the background is granted this many times a tick's work, but no more than the most.
 /// That is what a tick can cost on top where there are no threads.
 const BACKGROUND_FACTOR: u64 = 4;
-const MOST_BACKGROUND_WORK: u64 = 60_000;
+const MOST_BACKGROUND_WORK: u64 = 48_000;
 
 /// The slices of a first try, and of a second.
 const TRIES: [u64; 2] = [1, 8];
@@ -191,8 +191,12 @@ impl Scheduler<'_> {
     }
 
     fn collect_upkeep(&mut self) -> bool {
-        self.running
+        let ended = self
+            .running
             .collect_index_job(&mut self.world.resource_mut::<NavAtlas>());
+        ended
+            .into_iter()
+            .for_each(|job| self.world.resource::<Background>().discard(job));
         let has_views = self.tools.views.collect(self.world);
         let is_compiling = self.tools.views.is_busy();
         let intake = self.intake.get_mut(self.world);

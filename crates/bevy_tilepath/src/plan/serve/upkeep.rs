@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use tilepath::{Atlas, ViewJob, Work};
+use tilepath::{Atlas, IndexJob, ViewJob, Work};
 
 use super::running::{Granted, RunningWork};
 use crate::background::{Background, Task};
@@ -36,11 +36,14 @@ impl RunningWork {
         self.indexer.update(atlas, &mut for_views);
     }
 
-    pub fn collect_index_job(&mut self, atlas: &mut Atlas) {
-        if let Some(job) = self.index_job.take_if(|job| job.is_done(self.is_lockstep)) {
-            self.indexer.finish(&job.task.job());
-            self.install_landmarks(atlas);
-        }
+    /// Puts the landmarks of a job that is done to use, and returns the job.
+    pub fn collect_index_job(&mut self, atlas: &mut Atlas) -> Option<Granted<IndexJob>> {
+        let job = self
+            .index_job
+            .take_if(|job| job.is_done(self.is_lockstep))?;
+        self.indexer.finish(&mut job.task.job());
+        self.install_landmarks(atlas);
+        Some(job)
     }
 
     pub fn start_index_job(&mut self, world: &mut World) {
