@@ -1,6 +1,6 @@
 //! Ways between distant cells, on one map or two.
 
-use bevy::ecs::entity::EntityHashSet;
+use bevy::ecs::entity::EntityHashMap;
 use bevy::prelude::*;
 use bevy_ecs_tilemap::prelude::*;
 use tilepath::{Cost, Link, Place};
@@ -138,7 +138,8 @@ fn locate(tile: TilePos, named: Option<Entity>, maps: &NavMaps) -> Result<Place,
 
 #[derive(Default)]
 pub(super) struct KnownLinks {
-    links: EntityHashSet,
+    /// Each with the map that it belongs to by its tile or its ancestry.
+    links: EntityHashMap<Option<Entity>>,
     generation: u64,
 }
 
@@ -152,17 +153,19 @@ pub(super) fn sync_links(
     let maps_changed =
         std::mem::replace(&mut known.generation, maps.generation()) != maps.generation();
     let mut made_room = false;
-    for gone in known.links.extract_if(|&entity| !links.contains(entity)) {
+    for (gone, _) in known.links.extract_if(|&entity, _| !links.contains(entity)) {
         made_room |= atlas.remove_link(link_id(gone)).is_some();
     }
     for (entity, link, layer, shown) in &links {
-        let is_new = known.links.insert(entity);
+        let home = layer
+            .and_then(|layer| maps.map_of(layer.0))
+            .or_else(|| maps.home_of(entity));
+        let is_new = known.links.insert(entity, home) != Some(home);
         if !(is_new || maps_changed || link.is_changed() || (made_room && shown.is_some())) {
             continue;
         }
         let id = link_id(entity);
-        let home = layer.and_then(|layer| maps.map_of(layer.0));
-        let error = match link.compile(home.or_else(|| maps.home_of(entity)), &maps) {
+        let error = match link.compile(home, &maps) {
             Ok(link) if atlas.link(id) == Some(&link) => None,
             Ok(link) => atlas
                 .insert_link(id, link)

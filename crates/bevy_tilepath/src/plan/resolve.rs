@@ -3,10 +3,12 @@
 use bevy::prelude::*;
 use tilepath::{Atlas, Marks};
 
-use crate::agent::is_linked;
+use crate::agent::{PathCursor, is_linked};
 use crate::flow::FlowFields;
 use crate::locate::{Locator, MapHint};
-use crate::path::{Location, MapTile, MarkKind, PathError, RequestSpec, ResolvedRequest, Targets};
+use crate::path::{
+    Location, MapTile, MarkKind, PathError, RequestSpec, RequestState, ResolvedRequest, Targets,
+};
 
 /// What is known of the entity that gave the order. The default is an immediate question.
 #[derive(Clone, Copy, Default)]
@@ -16,6 +18,19 @@ pub(crate) struct Asker {
     pub home: Option<Entity>,
     pub last_seen: Option<MapTile>,
     pub underway: bool,
+}
+
+impl Asker {
+    pub fn of(entity: Entity, state: &RequestState, cursor: Option<&PathCursor>) -> Self {
+        let reached = cursor.and_then(PathCursor::last_waypoint);
+        Self {
+            unit: Some(entity),
+            goal_index: state.goal_index,
+            home: state.home,
+            last_seen: reached.map(|step| step.map_tile()).or(state.last_seen),
+            underway: state.underway || cursor.is_some_and(|cursor| cursor.reached() > 0),
+        }
+    }
 }
 
 /// Everything that resolving reads.

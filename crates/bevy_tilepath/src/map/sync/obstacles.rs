@@ -17,7 +17,8 @@ use crate::map::transforms::WorldTransforms;
 #[derive(Clone, Copy, PartialEq)]
 struct Whereabouts {
     tile: Option<TilePos>,
-    layer: Option<Entity>,
+    /// The map that it belongs to by its tile or its ancestry.
+    home: Option<Entity>,
     position: Option<Vec2>,
 }
 
@@ -67,7 +68,9 @@ pub(in crate::map) fn sync_obstacles(
     for (entity, obstacle, as_tile, shown) in &obstacles {
         let whereabouts = Whereabouts {
             tile: obstacle.tile.or(as_tile.map(|(tile, _)| *tile)),
-            layer: as_tile.map(|(_, layer)| layer.0),
+            home: as_tile
+                .and_then(|(_, layer)| maps.map_of(layer.0))
+                .or_else(|| maps.home_of(entity)),
             position: transforms.position(entity),
         };
         let last = placed.obstacles.get(&entity);
@@ -109,7 +112,7 @@ fn stamp(
     obstacle: &Obstacle,
     Whereabouts {
         tile,
-        layer,
+        home,
         position,
     }: Whereabouts,
     maps: &NavMaps,
@@ -118,12 +121,7 @@ fn stamp(
     if tile.is_none() && position.is_none() {
         return Err(Some(MapError::NoPosition));
     }
-    let home = || {
-        layer
-            .and_then(|layer| maps.map_of(layer))
-            .or(maps.home_of(entity))
-    };
-    let named = obstacle.map.or_else(|| tile.and_then(|_| home()));
+    let named = obstacle.map.or(tile.and(home));
     let is_off_all_maps = |at| maps.iter().all(|(_, map)| map.tile_at(at).is_none());
     let map = maps
         .resolve(named, position, Some(entity))

@@ -29,6 +29,7 @@ pub(super) fn register(app: &mut App) {
         update_flow_fields,
         retry::chase_targets,
         retry::retry_requests,
+        retry::retry_off_map,
     )
         .chain_ignore_deferred();
     app.init_resource::<Edits>()

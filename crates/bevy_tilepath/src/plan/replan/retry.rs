@@ -7,9 +7,10 @@ use crate::agent::PathCursor;
 use crate::flow::FlowFields;
 use crate::locate::Locator;
 use crate::map::NavAtlas;
-use crate::path::RequestState;
+use crate::path::{PathError, PathResult, RequestState};
 use crate::plan::queue::{PathClock, Queue};
 use crate::plan::request_index::RequestIndex;
+use crate::plan::resolve::{Asker, Resolver};
 use crate::plan::version::MapsVersion;
 
 pub(super) fn chase_targets(
@@ -72,6 +73,37 @@ pub(super) fn retry_requests(
             && cursor.and_then(|cursor| sees_target(&state, cursor, &atlas)) == Some(false);
         if is_hidden || may_improve(&state, cursor, &fields, version.get()) {
             state.outdated |= is_hidden;
+            state.take_ticket(clock.tick);
+            queue.update(entity, &state);
+        }
+    }
+}
+
+/// Asks again for the requests that were off the maps, if a map has moved under them.
+pub(super) fn retry_off_map(
+    mut states: Query<(&mut RequestState, &PathResult)>,
+    (locator, atlas, fields): (Locator, Res<NavAtlas>, Res<FlowFields>),
+    request_index: Res<RequestIndex>,
+    clock: Res<PathClock>,
+    mut queue: ResMut<Queue>,
+    mut placement: Local<u64>,
+) {
+    if core::mem::replace(&mut *placement, locator.maps.placement()) == *placement {
+        return;
+    }
+    let resolver = Resolver {
+        locator: &locator,
+        atlas: &atlas,
+        fields: &fields,
+    };
+    for &entity in &request_index.retry_list {
+        if let Ok((mut state, result)) = states.get_mut(entity)
+            && matches!(result.path(), Err(PathError::OffMap { .. }))
+            && let Some(order) = state.order.as_ref().filter(|_| state.ticket.is_none())
+            && resolver
+                .resolve(order, Asker::of(entity, &state, None))
+                .is_ok()
+        {
             state.take_ticket(clock.tick);
             queue.update(entity, &state);
         }

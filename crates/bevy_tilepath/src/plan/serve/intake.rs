@@ -118,7 +118,7 @@ impl Intake<'_, '_> {
             atlas: &self.atlas,
             fields: &self.fields,
         };
-        let asked = resolver.resolve(&order, asker(entity, &state, cursor));
+        let asked = resolver.resolve(&order, Asker::of(entity, &state, cursor));
         let resolved = asked.map(|resolved| Arc::new(resolved.avoiding(shunned)));
         let costs = field.and_then(|field| self.fields.current(field));
         let waiting = match &resolved {
@@ -186,16 +186,5 @@ impl Intake<'_, '_> {
                 outline: None,
             }),
         })
-    }
-}
-
-fn asker(entity: Entity, state: &RequestState, cursor: Option<&PathCursor>) -> Asker {
-    let reached = cursor.and_then(PathCursor::last_waypoint);
-    Asker {
-        unit: Some(entity),
-        goal_index: state.goal_index,
-        home: state.home,
-        last_seen: reached.map(|step| step.map_tile()).or(state.last_seen),
-        underway: state.underway || cursor.is_some_and(|cursor| cursor.reached() > 0),
     }
 }
