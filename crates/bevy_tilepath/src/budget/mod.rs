@@ -20,6 +20,10 @@ pub(crate) const SLICE: Work = Work(512);
 /// What comes before the searches leaves them one part in this many of the budget.
 const KEPT_FOR_SEARCHES: u32 = 4;
 
+/// So many microseconds of budget buy a unit of work even if the clock disagrees, up to half a
+/// slice. So a few short requests are answered in their frame in an unoptimised build too.
+const MICROS_A_LEAST_WORK: u128 = 8;
+
 /// How much of a frame the plugin may spend on loading maps, searching and building indexes. What
 /// does not fit goes on in Bevy's async pool.
 ///
@@ -65,6 +69,8 @@ pub(crate) struct Allowance {
     stage: Option<(TilePathSystems, Instant)>,
     /// `Some` in lockstep.
     work_left: Option<Work>,
+    /// By the clock: the work that this frame has yet to get in any case.
+    least_work: Work,
     /// Whether a view has had its one slice in this run.
     has_compiled: bool,
     /// Whether unfinished views are being compiled in the background.
@@ -117,7 +123,12 @@ impl Allowance {
         self.work_left
     }
 
+    pub(crate) fn is_work_owed(&self) -> bool {
+        !self.is_lockstep() && !self.least_work.is_spent()
+    }
+
     pub(crate) fn spend_work(&mut self, work: u64) {
+        self.least_work.spend(work);
         if let Some(left) = &mut self.work_left {
             left.spend(work);
         }
@@ -132,6 +143,10 @@ impl Allowance {
                 FrameBudget::Lockstep { work } => (Duration::MAX, Some(Work(work.max(1)))),
             };
             (self.has_compiled, self.escape_work) = (false, 0);
+            if self.time_spent.is_zero() {
+                let bought = self.time_granted.as_micros() / MICROS_A_LEAST_WORK;
+                self.least_work = Work(bought.min((SLICE.0 / 2).into()) as u64);
+            }
         }
     }
 

@@ -1,10 +1,12 @@
 //! Answers pending requests within the frame budget, and in the background.
 
 mod delivery;
+mod grants;
 mod intake;
 mod job;
 mod running;
 mod scheduler;
+mod start;
 mod sweep;
 mod upkeep;
 

@@ -1,8 +1,8 @@
 //! One run of the queue: who is searched in the frame, who in the background, and who waits.
 //!
-//! A request is first *tried* for one slice, which answers a short one. A longer one runs on, if
-//! there is room, or goes back to the queue. Spare time goes to a second, longer try. Under a backlog, requests also go
-//! straight to the background, as fast as answers come back.
+//! A request is first *tried* for one slice, which answers a short one. A longer one runs on if
+//! there is room, or goes back to the queue, where spare time gives it a second, longer try. Under
+//! a backlog, requests also go straight to the background, as fast as answers come back.
 
 use core::time::Duration;
 use std::sync::Arc;
@@ -12,24 +12,16 @@ use bevy::platform::time::Instant;
 use bevy::prelude::*;
 use tilepath::{Atlas, Work};
 
-use super::delivery::{HANDLING, Maps, SPOILT_BEFORE_OVERRUN, send_to_back};
-use super::intake::{Intake, Taken};
-use super::job::{Answer, Job, SearchTask, Searcher, Spares};
-use super::running::{Granted, RunningSearch, RunningWork};
+use super::delivery::{Maps, send_to_back};
+use super::intake::Intake;
+use super::job::{Answer, Spares};
+use super::running::RunningWork;
 use super::upkeep::ViewUpkeep;
-use crate::background::{Background, SEARCHES_AT_ONCE, Task, UPKEEP_SHARE};
+use crate::background::{Background, SEARCHES_AT_ONCE};
 use crate::budget::{Allowance, SLICE};
 use crate::map::NavAtlas;
-use crate::path::{RequestState, ResolvedRequest};
+use crate::path::ResolvedRequest;
 use crate::plan::queue::{PathClock, Pick, Queue, requeue_now};
-
-/// In lockstep, the background is granted this many times a tick's work, but no more than the most.
-/// That is what a tick can cost on top where there are no threads.
-const BACKGROUND_FACTOR: u64 = 4;
-const MOST_BACKGROUND_WORK: u64 = 48_000;
-
-/// The slices of a first try, and of a second.
-const TRIES: [u64; 2] = [1, 8];
 
 /// Searches under way get so many slices for each try that may be wasted.
 const SLICES_A_TRY: u64 = 4;
@@ -55,7 +47,7 @@ pub(super) struct Scheduler<'a> {
     pub tools: &'a mut Tools,
     /// Whether work goes on between frames. In lockstep it counts as doing so on every machine.
     pub has_background: bool,
-    /// The last snapshot of this run, with a question whose views it is known to have.
+    /// The last snapshot of this run, with a request whose views it is known to have.
     pub snapshot: Option<(Arc<Atlas>, Arc<ResolvedRequest>)>,
 }
 
@@ -64,13 +56,15 @@ impl Scheduler<'_> {
         let last_run = self.tools.last_run.replace(Instant::now());
         self.drop_unwanted();
         let has_backlog = !self.running.searches.is_empty();
-        self.grant_background_work();
+        if let Some(a_tick) = self.allowance().work_left() {
+            self.running.grant_background_work(a_tick);
+        }
         self.collect_upkeep();
         self.tools.views.refresh_regions(self.world);
 
         // However small the budget, each kind of work gets on.
         if self.first_answered().is_none() || self.is_led_by_newcomer() {
-            self.try_next(0);
+            while self.try_next(0) && self.allowance().is_work_owed() {}
         }
         let (mut delivered, mut has_worked) = (0, false);
         loop {
@@ -103,7 +97,7 @@ impl Scheduler<'_> {
         *extra = (2 * delivered).max(*extra * 3 / 4).min(MOST_EXTRA_SEARCHES);
     }
 
-    fn allowance(&self) -> &Allowance {
+    pub fn allowance(&self) -> &Allowance {
         self.world.resource()
     }
 
@@ -112,7 +106,7 @@ impl Scheduler<'_> {
         self.world.resource::<Queue>().is_led_by_newcomer(tick)
     }
 
-    fn has_room(&self) -> bool {
+    pub fn has_room(&self) -> bool {
         self.running.searches.len() < SEARCHES_AT_ONCE + self.running.extra_searches
     }
 
@@ -126,68 +120,22 @@ impl Scheduler<'_> {
             ..
         } = self.running;
         let mut room = SEARCHES_AT_ONCE + 2 * *extra_searches;
-        searches.retain(
-            |RunningSearch {
-                 client, progress, ..
-             }| {
-                let has_begun = progress.has_begun(*is_lockstep);
-                if client.is_waiting(self.world) && (has_begun || room > 0) {
-                    // A load, or being enabled again, queues a request that is under way.
-                    self.world.resource_mut::<Queue>().remove(client.entity);
-                    room = room.saturating_sub(1);
-                    return true;
-                }
-                if has_begun {
-                    // A unit that changes its mind all the time must not keep the first place.
-                    send_to_back(self.world, client.entity);
-                }
-                requeue_now(self.world, client.entity);
-                false
-            },
-        );
-    }
-
-    /// In lockstep, counts the work that the background has had time for since the last tick.
-    fn grant_background_work(&mut self) {
-        let Some(Work(a_tick)) = self.allowance().work_left() else {
-            return;
-        };
-        // Less than a slice is not worth a thread.
-        let factor = if a_tick < SLICE.0 {
-            1
-        } else {
-            BACKGROUND_FACTOR
-        };
-        let mut left = a_tick.saturating_mul(factor).min(MOST_BACKGROUND_WORK);
-        let for_searches = left / (1 + UPKEEP_SHARE);
-        if self.running.index_job.is_some() {
-            left -= self.grant_searches(for_searches);
-        }
-        if let Some(job) = &mut self.running.index_job {
-            left -= job.grant(left);
-        }
-        self.grant_searches(left);
-    }
-
-    /// Shares `work` among the first searches that need some, and returns how much they took.
-    fn grant_searches(&mut self, work: u64) -> u64 {
-        let mut left = work;
-        loop {
-            let searches = self
-                .running
-                .searches
-                .iter_mut()
-                .map(|search| &mut search.progress);
-            let unfinished = searches.filter(|progress| !progress.is_done(true));
-            let mut first: Vec<_> = unfinished.take(SEARCHES_AT_ONCE).collect();
-            if left == 0 || first.is_empty() {
-                return work - left;
+        searches.retain(|search| {
+            let (client, progress) = (search.client, &search.progress);
+            let has_begun = progress.has_begun(*is_lockstep);
+            if client.is_waiting(self.world) && (has_begun || room > 0) {
+                // A load, or being enabled again, queues a request that is under way.
+                self.world.resource_mut::<Queue>().remove(client.entity);
+                room = room.saturating_sub(1);
+                return true;
             }
-            let share = left.div_ceil(first.len() as u64);
-            for progress in &mut first {
-                left -= progress.grant(share.min(left));
+            if has_begun {
+                // A unit that changes its mind all the time must not keep the first place.
+                send_to_back(self.world, client.entity);
             }
-        }
+            requeue_now(self.world, client.entity);
+            false
+        });
     }
 
     fn collect_upkeep(&mut self) -> bool {
@@ -245,7 +193,7 @@ impl Scheduler<'_> {
     fn help_searches(&mut self, slices: u64) -> bool {
         let _span = info_span!("tilepath searches").entered();
         if let Some(Work(left)) = self.allowance().work_left() {
-            let work = self.grant_searches(left.min(slices * SLICE.0));
+            let work = self.running.grant_searches(left.min(slices * SLICE.0));
             self.world.resource_mut::<Allowance>().spend_work(work);
             return work > 0;
         }
@@ -267,102 +215,6 @@ impl Scheduler<'_> {
                 .count()
                 > 0
         })
-    }
-
-    /// Searches the next request that has had so many `tries`, briefly. Says whether there was one.
-    fn try_next(&mut self, tries: u8) -> bool {
-        self.take(Pick::Tried(tries), |this, job| {
-            let _span = info_span!("tilepath searches").entered();
-            let (client, mut searcher) = (job.client, Searcher::new(job, &this.tools.spares));
-            let mut granted = 0;
-            for _ in 0..TRIES[usize::from(tries)] {
-                let slice = this
-                    .allowance()
-                    .work_left()
-                    .map_or(SLICE, |left| left.clamp(Work(1), SLICE));
-                if let Some(answer) = searcher.run(this.world.resource::<NavAtlas>(), slice) {
-                    let work = searcher.work_done();
-                    this.world
-                        .resource_mut::<Allowance>()
-                        .spend_work(work.saturating_sub(granted));
-                    drop(searcher);
-                    return this.deliver(answer, work);
-                }
-                // By how much a set-up overshoots depends on the order of the maps' ids.
-                granted += slice.0;
-                this.world.resource_mut::<Allowance>().spend_work(slice.0);
-                if this.allowance().is_spent() {
-                    break;
-                }
-            }
-            if this.has_room() {
-                return this.send(searcher, granted);
-            }
-            let state = this.world.get_mut::<RequestState>(client.entity);
-            if let Some(ticket) = state.and_then(|state| state.into_inner().ticket.as_mut()) {
-                ticket.tries = tries + 1;
-            }
-            requeue_now(this.world, client.entity);
-        })
-    }
-
-    /// Sends the next request to the background. Says whether there was one.
-    fn send_next(&mut self, pick: Pick) -> bool {
-        self.take(pick, |this, job| {
-            this.world.resource_mut::<Allowance>().spend_work(HANDLING);
-            this.send(Searcher::new(job, &this.tools.spares), 0);
-        })
-    }
-
-    /// Passes the next request to `search`, unless it needs no search or must have all of it now.
-    fn take(&mut self, pick: Pick, search: impl FnOnce(&mut Self, Job)) -> bool {
-        if !self.world.resource::<Queue>().has(pick) {
-            return false;
-        }
-        let sent = &mut self.running.searches_sent;
-        let intake = self.intake.get_mut(self.world);
-        match intake.ok().and_then(|mut intake| intake.take(pick, sent)) {
-            Some(Taken::Search(job, times_spoilt)) if times_spoilt >= SPOILT_BEFORE_OVERRUN => {
-                let atlas = self.world.resource::<NavAtlas>();
-                let mut searcher = Searcher::new(job, &self.tools.spares);
-                let (answer, work) = (searcher.run(atlas, Work::unlimited()), searcher.work_done());
-                self.world.resource_mut::<Allowance>().spend_work(work);
-                answer
-                    .into_iter()
-                    .for_each(|answer| self.deliver(answer, work));
-            }
-            Some(Taken::Search(job, _)) => search(self, job),
-            Some(Taken::Delivery(answer)) => answer.deliver(self.world, &mut self.running.indexer),
-            Some(Taken::Parked) => {}
-            None => return false,
-        }
-        true
-    }
-
-    /// Puts a search that has been granted `work` among those under way, on the maps as they are now.
-    fn send(&mut self, searcher: Searcher, work: u64) {
-        let (
-            Job {
-                client, resolved, ..
-            },
-            atlas,
-        ) = (searcher.job(), self.world.resource::<NavAtlas>());
-        self.snapshot.take_if(|(_, other)| {
-            (other.start.map, &other.profile) != (resolved.start.map, &resolved.profile)
-        });
-        let (snapshot, _) = self
-            .snapshot
-            .get_or_insert_with(|| (Arc::new(atlas.snapshot()), resolved.clone()));
-        let spent = Work(searcher.work_done());
-        let (client, search) = (*client, SearchTask::Searching(searcher, snapshot.clone()));
-        self.running.searches.push_back(RunningSearch {
-            client,
-            progress: Granted {
-                task: Task::resumed(search, spent, false),
-                work,
-            },
-            revision: Some(atlas.revision()),
-        });
     }
 
     fn first_answered(&self) -> Option<usize> {
@@ -387,7 +239,7 @@ impl Scheduler<'_> {
         true
     }
 
-    fn deliver(&mut self, answer: Answer, work: u64) {
+    pub fn deliver(&mut self, answer: Answer, work: u64) {
         // By the clock the atlas keeps this account itself, for immediate questions too.
         if self.running.is_lockstep {
             answer.credit(self.world, &mut self.running.indexer, work);

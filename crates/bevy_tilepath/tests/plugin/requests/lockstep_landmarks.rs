@@ -141,6 +141,8 @@ mod saving {
         let mut game = Game::with(TilePathPlugin::lockstep(100), &open(40, 40));
         let mut search_until = |profile: Profile, mark: &str| {
             let request = PathRequest::between(at(0, 0), at(39, 30)).with_profile(profile);
+            // A path that is held keeps its landmarks.
+            game.spawn(request.clone());
             game.run_until(|game| {
                 let question = game.spawn(request.clone());
                 game.run(20);
@@ -156,14 +158,18 @@ mod saving {
         game.spawn((long.with_algorithm(Algorithm::Plain), Name::new("long")));
         game.run(2);
         let saved = save(game.world());
-        assert!(
-            ["Followed", "index_job: Some", "granted"]
-                .iter()
-                .all(|mark| saved.contains(mark))
-        );
+        for mark in ["Followed", "index_job: Some", "granted"] {
+            assert!(saved.contains(mark), "{mark}");
+        }
         resumes(&saved);
         if let Some(file) = std::env::var_os("TILEPATH_WRITE_BACKGROUND_SAVE") {
             std::fs::write(file, saved).unwrap();
         }
+    }
+
+    /// The fixture is never rewritten: players' saves are not either.
+    #[test]
+    fn the_first_save_with_background_work_resumes() {
+        resumes(include_str!("../fixtures/background_work.ron"));
     }
 }

@@ -1,5 +1,7 @@
 //! A saved game resumes.
 
+use std::collections::BTreeSet;
+
 use bevy::prelude::*;
 use bevy_tilepath::prelude::*;
 
@@ -139,4 +141,26 @@ fn plain_data_goes_through_serde() {
     assert!(survives(&game.ask(request)));
     assert!(survives(&game.ask(game.request(at(1, 1)))));
     assert!(survives(&PathFollower::new(2.5).steering()));
+}
+
+#[test]
+fn saved_types_keep_their_paths_and_their_fields_their_names() {
+    let saved = save(game_in_progress().world());
+    let is_name = |word: &&str| word.ends_with(':') && word.contains(char::is_alphabetic);
+    let released = include_str!("../fixtures/save_0_1.ron").split_whitespace();
+    // A search that was under way is asked again, and the release itself ignored `answers`.
+    let dropped = [
+        "progress:",
+        "work_done:",
+        "restarts:",
+        "maps_version:",
+        "answers:",
+    ];
+    let is_lost = |name: &&str| !dropped.contains(name) && !saved.contains(name);
+    let lost: BTreeSet<_> = released.filter(is_name).filter(is_lost).collect();
+    assert!(lost.is_empty(), "{lost:?}");
+    assert_eq!(
+        [MapTile::type_path(), Location::type_path()],
+        ["MapTile", "Location"].map(|name| format!("bevy_tilepath::request::location::{name}"))
+    );
 }
