@@ -13,6 +13,8 @@ use crate::work::Work;
 
 /// The most anchors, counted by the unit's cells, that [`TrackedLandmarks::follow`] takes in.
 const MOST_FOLLOWED: usize = 256;
+/// The same for a new table, in which each wall that has gone since needs all its distances found.
+const MOST_FOLLOWED_WHEN_NEW: usize = 32;
 /// More edits than this get no more mending at once.
 const MOST_EDITS_MENDED: u64 = 4;
 /// The work of checking the bound round one anchor.
@@ -67,7 +69,13 @@ impl TrackedLandmarks {
 
     /// Takes in the edits that led to `grid`, unless there are too many to do so at once.
     pub fn follow(&mut self, grid: &Arc<Grid>, view: &View) {
-        let most = MOST_FOLLOWED.div_ceil(view.body.len());
+        let is_new = self.events.len() == 0;
+        let most = if is_new {
+            MOST_FOLLOWED_WHEN_NEW
+        } else {
+            MOST_FOLLOWED
+        };
+        let most = most.div_ceil(view.body.len());
         if !self.is_current(grid)
             && let Some(cells) = grid.differences(&self.grid, most)
         {

@@ -9,7 +9,7 @@ use crate::budget::SLICE;
 /// The background is granted this many times a tick's work, but no more than the most.
 /// That is what a tick can cost on top where there are no threads.
 const BACKGROUND_FACTOR: u64 = 4;
-const MOST_BACKGROUND_WORK: u64 = 48_000;
+const MOST_BACKGROUND_WORK: u64 = 36_000;
 
 impl RunningWork {
     /// Counts the work that the background has had time for since the last tick.
