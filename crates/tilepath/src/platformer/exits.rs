@@ -173,7 +173,10 @@ fn launches(body: &Body, probe: &mut Probe, here: Stance) -> Vec<Launch> {
         }
         MoveKind::Climb => {
             let places = free(body, probe, middle, 0).round(x);
+            // From halfway up the cell, an arc may pass where that from the next one meets a ceiling.
+            let higher = free(body, probe, places.clone(), TILE / 2);
             launch(MoveKind::Jump, places.clone(), 0);
+            launch(MoveKind::Jump, higher.round(x), TILE / 2);
             launch(MoveKind::Fall, places, 0);
         }
         _ if probe.is(Tile::Water, 0, 1) => {}

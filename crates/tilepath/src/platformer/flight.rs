@@ -281,13 +281,14 @@ impl<'a, 'p> Flight<'a, 'p> {
                 break;
             }
             let near = places.columns(reach);
-            places.remove(self.probe.find(&[Tile::Deadly], row - 1, near), reach);
             let floors = match (self.kind, row) {
                 (MoveKind::Drop, 0) => 0,
                 _ => self.probe.floors_under(row, near),
             };
             self.land(places, (floors, row), grip_reach(body), origin, branch);
-            places.remove(floors, reach);
+            // A floor bears a box that hangs over a hazard beside it.
+            let deadly = self.probe.find(&[Tile::Deadly], row - 1, near);
+            places.remove(floors | deadly, reach);
         }
         if after < lowest {
             *places = Spans::default();
@@ -320,20 +321,27 @@ impl<'a, 'p> Flight<'a, 'p> {
         let (body, reach, stride) = (self.body, self.body.half_width(), self.stride());
         let (row, State { places, tick, .. }) = (cell_of(before), &self.states[branch.state]);
         let height = row * TILE;
-        if after >= height || *tick < 2 || branch.top + branch.excess - height > body.longest_fall {
+        if after >= height + MARGIN
+            || after == before
+            || *tick < 2
+            || branch.top + branch.excess - height > body.longest_fall
+        {
             return;
         }
         let near = places.columns(reach + stride);
-        let floors = self.probe.floors_under(row, near);
+        // It keeps off a platform from a little above it, so that tick is its last chance too.
+        let floors = match after < height {
+            true => self.probe.floors_under(row, near),
+            false => self.probe.platforms_under(row, near),
+        };
         if floors != 0 {
-            let blocked = self.probe.blocked(height, high, near)
-                | self.probe.find(&[Tile::Deadly], row - 1, near);
+            let blocked = self.probe.blocked(height, high, near);
             let places = places
                 .clone()
                 .without(blocked | floors, reach)
                 .grown(stride, FARTHEST);
             let too_late =
-                i64::from(stride) * i64::from(height - after) / i64::from(before - after);
+                i64::from(stride) * i64::from((height - after).max(0)) / i64::from(before - after);
             let origin = Origin {
                 state: branch.state,
                 blocked,

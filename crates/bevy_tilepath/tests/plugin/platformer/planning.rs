@@ -76,6 +76,34 @@ fn ceilings_head_room_and_hazards_count() {
 }
 
 #[test]
+fn a_leap_over_spikes_is_as_long_as_one_over_a_pit() {
+    for level in [
+        "...... ...... ...... S....G #....#",
+        "...... ...... ...... S....G #^^^^#",
+    ] {
+        let moves = Level(level).moves(body().with_run_speed(7.0));
+        assert_eq!(moves, Ok(vec![Jump]), "{level}");
+    }
+}
+
+#[test]
+fn a_jump_may_leave_a_ladder_between_two_cells() {
+    let level = Level(
+        "#####.....
+         ###.......
+         #H........
+         #H......G.
+         #H......--
+         #H........
+         #H........
+         SH........
+         ##........",
+    );
+    let moves = level.moves(body().with_jump_height(3.4));
+    assert_eq!(moves.map(|it| it.last().copied()), Ok(Some(Jump)));
+}
+
+#[test]
 fn a_platform_is_jumped_up_through_and_an_overhang_round() {
     let high = || body().with_jump_height(2.5);
     assert_eq!(
