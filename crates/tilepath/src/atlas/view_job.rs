@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::maps::Atlas;
-use crate::map::{Grid, MapId, Place};
+use crate::map::{Bounds, Grid, MapId, Place};
 use crate::store::{Change, Compiled, Revision};
 use crate::work::Work;
 
@@ -73,7 +73,21 @@ impl ViewJob {
             if grid.bounds() != bounds || !is_wanting(theirs, self.is_for_regions) {
                 continue;
             }
-            for change in changes().into_iter().flatten() {
+            let changes = || changes().into_iter().flatten();
+            // Patching its own view for whole chunks would take as long as loading them did.
+            if theirs.view.is_built() && changes().any(|it| matches!(it, Change::Cells(..))) {
+                let edited = changes().filter_map(|change| match change {
+                    Change::Cell(at) if at.map == map => Some(Bounds::of_cell(at.cell)),
+                    Change::Cells(edited, cells) if edited == map => Some(cells),
+                    _ => None,
+                });
+                for anchors in edited.flat_map(|cells| theirs.view.anchors_round(cells)) {
+                    Arc::make_mut(&mut ours.regions).absorb_all(&theirs.view, anchors);
+                }
+                theirs.regions = ours.regions;
+                continue;
+            }
+            for change in changes() {
                 match change {
                     Change::Cell(place) if place.map == map => ours.patch(grid, place, None),
                     Change::Cells(edited, cells) if edited == map => ours.patch_all(grid, cells),

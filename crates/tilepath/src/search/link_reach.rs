@@ -83,8 +83,10 @@ impl LinkReach {
         self.pending.extend(starts);
         while let Some(region @ (number, own)) = self.pending.pop() {
             if self.reached.insert(region) {
-                let compiled = maps[number as usize].compiled(store, request)?;
-                let downstream = compiled.regions.downstream(own);
+                let state = &maps[number as usize];
+                let downstream = state
+                    .regions(state.compiled(store, request)?)
+                    .downstream(own);
                 self.pending
                     .extend(downstream.map(|region| (number, region)));
                 let arcs = self.arcs[self.arcs.partition_point(|arc| arc.0 < region)..].iter();

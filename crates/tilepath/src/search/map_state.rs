@@ -1,11 +1,13 @@
 //! What one search knows about one map. Each area of a world counts as a map here.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::heuristic::{Estimator, GoalBound};
 use super::link_tiles::LinkTiles;
 use super::stops::Stops;
 use crate::cost::Cost;
+use crate::index::Regions;
 use crate::map::{
     Bounds, Cell, Direction, Directions, Grid, Layout, MapId, Place, Point, Topology, UnitSize,
 };
@@ -41,6 +43,8 @@ pub(super) struct MapSearchState {
     pub topology: Topology,
     /// Where this map's cells start in the pool.
     pub first_slot: usize,
+    /// Those that the search has brought up to date for itself.
+    pub own_regions: Option<Arc<Regions>>,
     /// Sorted.
     pub ends: Vec<End>,
     pub bounds: Vec<GoalBound>,
@@ -89,6 +93,11 @@ impl MapSearchState {
         request: &Request,
     ) -> Result<&'a Compiled, PathError> {
         self.area(store)?.compiled(&request.profile)
+    }
+
+    #[inline]
+    pub fn regions<'a>(&'a self, compiled: &'a Compiled) -> &'a Regions {
+        self.own_regions.as_ref().unwrap_or(&compiled.regions)
     }
 
     /// Spreads the request's marks over the anchors that they bear on; returns the work.
@@ -234,9 +243,7 @@ impl<'a> MapSearch<'a> {
 
     #[inline]
     pub fn region(&self, point: Point) -> Option<Region> {
-        let region = self
-            .compiled
-            .regions
+        let region = (self.state.regions(self.compiled))
             .of(self.place(point).cell, self.view.layout.slot(point))?;
         Some((self.number, region))
     }

@@ -3,6 +3,7 @@
 use std::iter::repeat;
 use std::mem::take;
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::ends::margin;
 use super::heuristic::GoalBound;
@@ -10,10 +11,12 @@ use super::link_reach::LinkReach;
 use super::link_tiles::FEW_ENDS;
 use super::link_turns::LinkTurns;
 use super::map_state::{End, MapSearch, MapSearchState, Region, map_number};
+use super::setup::STEP_WORK;
 use crate::cost::{Cost, STRAIGHT};
 use crate::map::Point;
-use crate::route::{Algorithm, Goal, PathError, Request};
+use crate::route::{Algorithm, Goal, Nearness, PathError, Request};
 use crate::store::Store;
+use crate::work::Work;
 
 /// The ends on one map are bounded by at most this many bounds.
 const MOST_GOAL_BOUNDS: usize = 8;
@@ -37,6 +40,8 @@ pub(super) struct Plan {
     /// One for each map that links join to the start's, sorted by map.
     pub maps: Vec<MapSearchState>,
     pub finish: Finish,
+    /// Whether only the rim of each target's range is listed.
+    pub has_rims: bool,
     /// Whether the goal is beyond the edge of a world, so that the path is to end at that.
     pub seeks_edge: bool,
     /// Whether H is zero everywhere.
@@ -92,6 +97,7 @@ impl Plan {
                 state.cells.corner
             });
             slots += view.layout.slots;
+            state.own_regions = None;
             state.ends.clear();
             state.bounds.clear();
             state.links.clear();
@@ -114,6 +120,23 @@ impl Plan {
             .for_each(|state| state.can_jump = false);
     }
 
+    /// Whether a unit that starts on an open cell can get within range of a target only by the rim of
+    /// that, and meets the goal there.
+    pub fn must_cross_rims(&self, store: &Store, request: &Request) -> bool {
+        let is_plain = |it: &MapSearchState| !it.has_marks() && !store.surface(it.map).wraps();
+        matches!(request.goal.nearness, Nearness::Within(2..))
+            && !request.goal.has_further_tests()
+            && !request.has_history()
+            && self.link_ends == 0
+            && self.maps.iter().all(is_plain)
+    }
+
+    /// About how many cells must be looked at to list the ends of one target.
+    pub fn ends_a_target(&self, margin: u32) -> u64 {
+        let side = 2 * u64::from(margin) + 1;
+        side * if self.has_rims { 4 } else { side }
+    }
+
     /// Lists the anchors within `margin` that meet the goal, for the targets with these numbers.
     pub fn list_ends(
         &mut self,
@@ -123,9 +146,16 @@ impl Plan {
         margin: u32,
     ) -> Result<(), PathError> {
         let is_last = targets.end == request.goal.targets().len();
-        self.work += (2 * u64::from(margin) + 1).pow(2) * targets.len() as u64 / 4;
+        let (has_rims, start) = (self.has_rims, request.start);
+        self.work += self.ends_a_target(margin) * targets.len() as u64 / 4;
         self.edit_ends(store, request, |_, search, ends| {
-            search.list_ends(&request.goal, targets.clone(), margin, ends);
+            if has_rims {
+                let home = (search.state.map == start.map)
+                    .then(|| search.view.topology().point(start.cell));
+                search.list_rims(&request.goal, targets.clone(), (margin, home), ends);
+            } else {
+                search.list_ends(&request.goal, targets.clone(), margin, ends);
+            }
             if is_last {
                 ends.sort_unstable();
             }
@@ -180,8 +210,23 @@ impl Plan {
     }
 
     pub fn regions_are_current(&self, store: &Store, request: &Request) -> bool {
-        let mut maps = self.maps.iter().map(|state| state.compiled(store, request));
-        maps.all(|compiled| compiled.is_ok_and(|compiled| compiled.regions.is_current()))
+        self.maps.iter().all(|state| {
+            (state.compiled(store, request)).is_ok_and(|it| state.regions(it).is_current())
+        })
+    }
+
+    /// Works on copies of the regions that are behind, and says whether all are now current.
+    pub fn refresh_regions(&mut self, store: &Store, request: &Request) -> Result<bool, PathError> {
+        self.work += STEP_WORK;
+        for state in &mut self.maps {
+            let compiled = state.compiled(store, request)?;
+            if !state.regions(compiled).is_current() {
+                let own = (state.own_regions).get_or_insert_with(|| compiled.regions.clone());
+                Arc::make_mut(own).refresh(&compiled.view, &mut Work(STEP_WORK));
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// Drops the ends that the regions rule out, and fails if none is left. Returns false if the

@@ -32,6 +32,8 @@ pub(super) enum Phase {
     /// List the cells that meet the targets from this one on, which lie within a margin of them.
     ListEnds(usize, u32),
     DropUnreachableEnds,
+    /// Catch the regions up with edits, and go back to the step before.
+    RefreshRegions,
     /// List where the links of this map lead, from this cell on, and go back to the step before.
     ListLinks(u32, Cell),
     /// List the cells at the edge of a world that are nearest to the targets.
@@ -69,7 +71,7 @@ impl AStar {
             Phase::Seed => {
                 self.seed(store, request)?;
                 self.plan.seeks_edge = floods && store.is_beyond_edge(request);
-                self.after_seeding(request, 0, floods)?
+                self.after_seeding(store, request, 0, floods)?
             }
             Phase::Escape(first) => {
                 let (map, pool) = (self.frontier.pool.get(0).map, &mut self.frontier.pool);
@@ -77,7 +79,7 @@ impl AStar {
                 self.plan.work += layer.len() as u64;
                 let search = MapSearch::new(store, request, &self.plan.maps, map)?;
                 search.escape(layer.clone(), request.turns, pool, &mut self.seeds);
-                self.after_seeding(request, layer.end, floods)?
+                self.after_seeding(store, request, layer.end, floods)?
             }
             Phase::ListLinks(map, _) if map as usize == plan.maps.len() => {
                 plan.reach.is_listed = true;
@@ -91,7 +93,7 @@ impl AStar {
                 })
             }
             Phase::ListEnds(first, margin) => {
-                let count = (4 * STEP_WORK).div_ceil((2 * u64::from(margin) + 1).pow(2));
+                let count = (4 * STEP_WORK).div_ceil(plan.ends_a_target(margin));
                 let end = goal.targets().len().min(first + count as usize);
                 plan.list_ends(store, request, first..end, margin)?;
                 if end < goal.targets().len() {
@@ -101,6 +103,10 @@ impl AStar {
                 }
             }
             Phase::DropUnreachableEnds => self.drop_unreachable_ends(store, request)?,
+            Phase::RefreshRegions => match plan.refresh_regions(store, request)? {
+                true => Phase::DropUnreachableEnds,
+                false => Phase::RefreshRegions,
+            },
             Phase::ListEdgeEnds(scan) => match plan.list_edge_ends(store, request, scan)? {
                 Some(scan) => Phase::ListEdgeEnds(scan),
                 None if plan.end_count() > 0 => Phase::ListStops,
@@ -210,6 +216,7 @@ impl AStar {
     /// The nodes from `newest` on have yet to be grown from.
     fn after_seeding(
         &mut self,
+        store: &Store,
         request: &Request,
         newest: usize,
         floods: bool,
@@ -219,7 +226,7 @@ impl AStar {
             Ok(if floods {
                 self.aim_nowhere()
             } else {
-                self.aim(request)
+                self.aim(store, request)
             })
         } else if request.escapes_walls && newest < nodes && nodes <= MOST_BURIED {
             Ok(Phase::Escape(newest))
@@ -230,13 +237,14 @@ impl AStar {
         }
     }
 
-    fn aim(&mut self, request: &Request) -> Phase {
+    fn aim(&mut self, store: &Store, request: &Request) -> Phase {
         let (plan, size) = (&mut self.plan, request.profile.size());
         plan.is_blind =
             request.heuristic == Heuristic::Zero || margin(&request.goal, size).is_none();
         // A step that overdraws takes less time than it costs, so costs bound nothing.
         plan.is_blind |= request.turns.is_some_and(|turns| turns.overdraws);
         plan.is_surely_reachable = false;
+        plan.has_rims = self.seeds == [0] && plan.must_cross_rims(store, request);
         let margin = listable_margin(&request.goal, size);
         plan.finish = margin.map_or(Finish::Tested, |_| Finish::Listed);
         margin.map_or(Phase::ListStops, |margin| Phase::ListEnds(0, margin))
@@ -264,7 +272,11 @@ impl AStar {
             _ if is_under_way => Phase::Seed,
             Ok(true) => Phase::ListStops,
             Ok(false) => Phase::CHECK,
-            Err(_) if !plan.regions_are_current(store, request) => self.aim_nowhere(),
+            Err(_) if !plan.regions_are_current(store, request) => match plan.seeks_edge {
+                // Each chunk that comes puts them behind, and a flood would cover all that is loaded.
+                true => Phase::RefreshRegions,
+                false => self.aim_nowhere(),
+            },
             Err(_) => {
                 plan.finish = Finish::Closest;
                 if plan.seeks_edge {

@@ -43,6 +43,16 @@ fn planning_grows_with_the_number_of_maps_and_not_its_square() {
 }
 
 #[test]
+fn the_work_for_a_range_grows_with_its_rim_and_not_its_area() {
+    let mut atlas = Atlas::from(Grid::new(256, 256, Topology::Square).unwrap());
+    let [near, far] = [10, 80].map(|range| {
+        let goal = Goal::at(at(128, 128)).within(range);
+        finished(&mut atlas, Request::new(at(125 - range, 128), goal)).work_done()
+    });
+    assert!(far.0 < 10 * near.0, "{near:?}, then {far:?}");
+}
+
+#[test]
 fn a_long_line_of_sight_counts_as_work() {
     let mut atlas = Atlas::from(Grid::new(4000, 1, Topology::Square).unwrap());
     let goal = Goal::at(at(3999, 0)).within(4000).in_sight();

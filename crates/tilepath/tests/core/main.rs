@@ -23,6 +23,7 @@ mod paths;
 mod ranges;
 mod regions;
 mod rejoining;
+mod rims;
 mod rules;
 #[cfg(feature = "serde")]
 mod saving;

@@ -1,6 +1,6 @@
 //! What is not loaded.
 
-use tilepath::engine::Outline;
+use tilepath::engine::{Outline, ViewJob};
 use tilepath::{
     Bounds, Fixture, Goal, MapError, PathError, Profile, Progress, Request, Search, Terrain,
     Topology, Weight, Work, WorldGrid,
@@ -98,15 +98,50 @@ fn the_edge_is_the_same_with_and_without_regions() {
             .unwrap();
         let mut search = Search::default();
         search.start(request.clone());
-        let Progress::Done(flooded) = search.run(&atlas, &mut Work::unlimited()) else {
+        let Progress::Done(without) = search.run(&atlas, &mut Work::unlimited()) else {
             panic!("there was no limit");
         };
         let outcome = |path: tilepath::Path| (path.cost(), path.ends_at_edge());
         assert_eq!(
             atlas.find_path(&request).map(outcome).ok(),
-            flooded.map(outcome).ok()
+            without.map(outcome).ok()
         );
     });
+}
+
+#[test]
+fn new_chunks_do_not_make_a_search_for_the_edge_flood_the_world() {
+    let (mut atlas, profile) = (
+        open_world([(0, 0), (1, 0), (0, 1), (1, 1)]),
+        Profile::default(),
+    );
+    atlas
+        .prepare(MAP, &profile, &mut Work::unlimited())
+        .unwrap();
+    let mut search = Search::default();
+    search.start(Request::new(cell(5, 5), cell(500, 5)));
+    let progress = search.run(&atlas, &mut Work::unlimited());
+    assert!(matches!(progress, Progress::Done(Ok(path)) if path.end().cell == cell(63, 5)));
+    assert!(search.expanded() < 100, "{}", search.expanded());
+}
+
+#[test]
+fn regions_from_the_background_heed_the_chunks_and_walls_that_came_meanwhile() {
+    let (mut atlas, profile) = (open_world([(0, 0), (2, 0), (0, 2)]), Profile::default());
+    atlas
+        .prepare(MAP, &profile, &mut Work::unlimited())
+        .unwrap();
+    let mut job = ViewJob::new(&atlas).unwrap();
+    assert!(job.run(&mut Work::unlimited()));
+    atlas.load(MAP, chunk(1, 0), |_| Terrain::GROUND).unwrap();
+    for x in 0..32 {
+        atlas.set_terrain(cell(x, 80), Terrain::WALL).unwrap();
+    }
+    job.apply(&mut atlas);
+    atlas.refresh_regions(&mut Work::unlimited());
+    let region = |x, y| atlas.region(cell(x, y), &profile).unwrap();
+    assert_eq!(region(5, 5), region(70, 5));
+    assert_ne!(region(5, 70), region(5, 90));
 }
 
 #[test]
