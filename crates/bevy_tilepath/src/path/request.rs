@@ -43,7 +43,7 @@ impl PathRequest {
 
     /// A path from the tile under this entity's `Transform`, or else from its `TilePos`.
     pub fn to(goal: impl Into<Goal>) -> Self {
-        Self(RequestSpec::new(None, vec![goal.into()]).into())
+        Self::of(RequestSpec::new(None, vec![goal.into()]))
     }
 
     /// A path between two places, which needs no unit. It fails if `start` is a wall.
@@ -53,7 +53,7 @@ impl PathRequest {
 
     /// A start with no goal, for [`Pathfinder::range`](crate::Pathfinder::range).
     pub fn starting_at(start: impl Into<Location>) -> Self {
-        Self(RequestSpec::new(Some(start.into()), Vec::new()).into())
+        Self::of(RequestSpec::new(Some(start.into()), Vec::new()))
     }
 
     /// A path read from the [`FlowField`](crate::FlowField) on `field`, with that field's profile,

@@ -136,7 +136,8 @@ impl Atlas {
         self.store.journal.now()
     }
 
-    /// The edits after `revision`, oldest first; `None` if there were more than 65,536.
+    /// The edits after `revision`, oldest first; `None` if there were more than 65,536, with
+    /// each [`Change::Cells`] counting as 64.
     pub fn changes_since(&self, revision: Revision) -> Option<impl Iterator<Item = Change>> {
         self.store.journal.since(revision)
     }

@@ -27,6 +27,10 @@ impl IndexSet {
         }
     }
 
+    pub fn count(&self) -> u32 {
+        self.words.iter().map(|word| word.count_ones()).sum()
+    }
+
     /// Takes out the lowest.
     pub fn pop(&mut self) -> Option<u32> {
         let Some(skipped) = self.words[self.first..].iter().position(|&word| word != 0) else {

@@ -20,6 +20,13 @@ pub struct PooledSearch {
 }
 
 impl Spares {
+    /// Drops all but those that were used last. Each has grown to the longest search that it has had.
+    pub fn trim(&self) {
+        let mut spares = lock(&self.0);
+        let surplus = spares.len().saturating_sub(LARGE_SPARES);
+        spares.drain(..surplus);
+    }
+
     pub fn search(&self) -> PooledSearch {
         PooledSearch {
             search: None,

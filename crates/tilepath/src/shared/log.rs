@@ -1,6 +1,7 @@
 //! A list that grows at its end, in copy-on-write chunks.
 
 use std::collections::VecDeque;
+use std::ops::Index;
 use std::sync::Arc;
 
 const CHUNK: usize = 512;
@@ -42,5 +43,13 @@ impl<T: Clone> Log<T> {
     pub fn iter_from(&self, first: usize) -> impl Iterator<Item = &T> {
         let chunks = self.chunks.range(first / CHUNK..);
         chunks.flat_map(|chunk| chunk.iter()).skip(first % CHUNK)
+    }
+}
+
+impl<T> Index<usize> for Log<T> {
+    type Output = T;
+
+    fn index(&self, index: usize) -> &T {
+        &self.chunks[index / CHUNK][index % CHUNK]
     }
 }

@@ -11,8 +11,8 @@ use super::maps::{Area, MapEntry};
 use crate::map::{AREA_GRAIN, Bounds, Grid, LinkEnds, MapError, MapId};
 use crate::profile::View;
 
-/// The room on each side is this part of an area's length.
-const SPARE_PART: u32 = 8;
+/// The room on each side is this part of an area's length, and so many cells more.
+const SPARE: (u32, u32) = (8, 32);
 
 /// The areas that give way, by number, and the bounds of those that take their place.
 struct Cut {
@@ -125,7 +125,7 @@ impl MapEntry {
 fn frame_round(cells: Bounds) -> Result<Bounds, MapError> {
     let tight = cells.aligned(AREA_GRAIN);
     let Bounds { width, height, .. } = tight;
-    let spare = [width, height].map(|side| (side / SPARE_PART).next_multiple_of(AREA_GRAIN));
+    let spare = [width, height].map(|side| (side / SPARE.0 + SPARE.1).next_multiple_of(AREA_GRAIN));
     let fits = |it: &Bounds| Grid::check_size(it.width, it.height).is_ok();
     let frame = [tight.grown(spare), tight].into_iter().find(fits);
     frame.ok_or(MapError::AreaTooLarge { width, height })

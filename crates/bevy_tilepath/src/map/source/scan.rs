@@ -51,7 +51,7 @@ fn note_new_tile(
     mut tile_cache: ResMut<TileCache>,
 ) {
     if let Ok(layer) = tiles.get(event.entity) {
-        tile_cache.note_new_tile(event.entity, layer.0);
+        tile_cache.note_new_tiles(&[event.entity], layer.0);
     }
 }
 
@@ -80,8 +80,10 @@ pub(in crate::map) fn read_changed_tiles(
                     // A large spawn would be listed once for each component, and all for nothing
                     // if it is left to a load.
                     if are_all_new(&layers, rows.clone()) {
-                        for (&tile, layer) in entities[rows.clone()].iter().zip(&layers[rows]) {
-                            cache.note_new_tile(tile, layer.0);
+                        let mut tiles = &entities[rows.clone()];
+                        for run in layers[rows].chunk_by(|a, b| a.0 == b.0) {
+                            let own = tiles.split_off(..run.len()).unwrap_or_default();
+                            cache.note_new_tiles(own, run[0].0);
                         }
                         continue;
                     }

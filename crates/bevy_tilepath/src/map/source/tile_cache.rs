@@ -213,10 +213,14 @@ impl TileCache {
 
     /// A tile that a load has yet to reach is left to the load, which is on a budget.
     #[inline]
-    pub(super) fn note_new_tile(&mut self, tile: Entity, layer: Entity) {
-        let tile = tile.index_u32();
-        if self.listed.contains(layer.index_u32()) && !self.loads.take_on(tile, layer) {
-            self.mark_dirty(tile);
+    pub(super) fn note_new_tiles(&mut self, tiles: &[Entity], layer: Entity) {
+        if !self.listed.contains(layer.index_u32()) {
+            return;
+        }
+        for tile in tiles.iter().map(|it| it.index_u32()) {
+            if !self.loads.take_on(tile, layer) {
+                self.mark_dirty(tile);
+            }
         }
     }
 
@@ -225,7 +229,7 @@ impl TileCache {
         match self.layer_of(tile.index_u32()) {
             Some(known) if known.settings.is_static => {}
             Some(_) => self.mark_dirty(tile.index_u32()),
-            None => self.note_new_tile(tile, layer),
+            None => self.note_new_tiles(&[tile], layer),
         }
     }
 

@@ -1,5 +1,7 @@
 //! Fills grids: a whole map in slices that fit the budget, and edits in full.
 
+use std::time::Duration;
+
 use bevy::ecs::system::SystemParam;
 use bevy::platform::time::Instant;
 use bevy::prelude::*;
@@ -16,6 +18,9 @@ use crate::map::world::ChunkWorld;
 
 /// The tiles read or cells composed between two looks at the clock.
 const SLICE: u32 = 4096;
+
+/// Listing so many tiles takes as long as reading one.
+const LISTED_A_WORK: u32 = 32;
 
 /// The work that a microsecond of budget buys even if the clock disagrees, so that a small map is
 /// ready on its first frame in an unoptimised build too. An optimised one does more than this.
@@ -58,10 +63,12 @@ pub(in crate::map) fn load_maps(mut loader: Loader, allowance: Res<Allowance>) {
     let least_work =
         (allowance.time_granted().as_micros() * LEAST_WORK_PER_MICRO).max(SLICE.into());
 
-    let mut work_done = 0;
+    let (mut work_done, mut taken) = (0, Duration::ZERO);
     while let Some(work) = loader.next_slice() {
         work_done += u128::from(work);
-        if !at_once && work_done >= least_work && start.elapsed() >= time {
+        let before = std::mem::replace(&mut taken, start.elapsed());
+        let has_time_for_another = taken + (taken - before) < time;
+        if !at_once && work_done >= least_work && !has_time_for_another {
             break;
         }
     }
@@ -102,7 +109,12 @@ impl Loader<'_, '_> {
     fn read_slice(&mut self) -> Option<u32> {
         let cache = &mut *self.tile_cache;
         let mut work = 0;
-        for layer in cache.begin_load(|layers| self.tiles.list(layers)) {
+        let list = |layers: &_| {
+            let tiles = self.tiles.list(layers);
+            work += tiles.count() / LISTED_A_WORK;
+            tiles
+        };
+        for layer in cache.begin_load(list) {
             self.grids.read(layer, cache);
         }
         if !cache.has_unread_layers() {

@@ -18,7 +18,7 @@ use crate::map::status::{MapError, MapLoading, MapStatus};
 const BLOCK: u32 = 32;
 
 /// Writing a cell into the atlas and its views is as much work as reading so many tiles.
-const WORK_A_CELL: u32 = 4;
+const WORK_A_CELL: u32 = 10;
 
 /// Up to so many edits in a block are written one by one.
 const FEW_EDITS: usize = 16;

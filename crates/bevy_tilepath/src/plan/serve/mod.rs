@@ -76,6 +76,7 @@ fn serve(
     let tick = world.resource::<PathClock>().tick;
     if tick.is_multiple_of(SWEEP_INTERVAL) {
         sweep::sweep_views(world, &mut running.indexer);
+        tools.spares.trim();
         let answers = world.resource::<PathStats>().searches;
         if core::mem::replace(&mut *answers_at_last_sweep, answers) == answers {
             tools.spares = default();

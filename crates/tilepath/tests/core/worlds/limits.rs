@@ -87,3 +87,22 @@ fn a_plain_map_takes_many_cells_at_once_but_unloads_none() {
         matches!(atlas.unload(MAP, chunk(0, 0)), Err(MapError::NotAWorld { map: it, .. }) if it == MAP)
     );
 }
+
+#[test]
+fn the_journal_remembers_a_thousand_chunks_and_no_more() {
+    let mut atlas = open_world([(0, 0)]);
+    let (first, mut terrains) = (
+        atlas.revision(),
+        [Terrain::WALL, Terrain::GROUND].into_iter().cycle(),
+    );
+    let mut reload = |atlas: &mut Atlas| {
+        let terrain = terrains.next();
+        atlas.load(MAP, chunk(0, 0), |_| terrain).unwrap();
+    };
+    (0..1024).for_each(|_| reload(&mut atlas));
+    assert_eq!(atlas.changes_since(first).map(Iterator::count), Some(1024));
+    let latest = atlas.revision();
+    reload(&mut atlas);
+    assert!(atlas.changes_since(first).is_none());
+    assert_eq!(atlas.changes_since(latest).map(Iterator::count), Some(1));
+}

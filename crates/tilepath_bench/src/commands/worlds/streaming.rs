@@ -136,7 +136,7 @@ impl Stream {
         for number in 0..CHASERS {
             world.spawn((
                 place_of(start + ivec2(number % 20, number / 20 - 5)),
-                PathRequest::to(Goal::at(player).within(1 + number as u32 % 10)),
+                PathRequest::to(Goal::at(player).within(1 + number as u32 % 40)),
                 PathFollower::new(TILES_A_SECOND * 1.2),
             ));
         }
@@ -211,5 +211,7 @@ fn spawn_chunk(world: &mut World, map: Entity, corner: IVec2) -> Vec<Entity> {
         };
         Some((tile, terrain(corner + own)?))
     });
+    // Given fewer bundles than an iterator promises at most, Bevy 0.19.1 can hand out an entity twice.
+    let tiles = Vec::from_iter(tiles);
     world.spawn_batch(tiles).chain([layer]).collect()
 }
