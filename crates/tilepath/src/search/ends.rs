@@ -41,45 +41,13 @@ fn ring(radius: u32) -> impl Iterator<Item = Point> {
     })
 }
 
-/// Visits the offsets of a convex shape that have a neighbour outside it. None is beyond `margin`.
-fn rim(margin: u32, is_inside: impl Fn(Point) -> bool, mut visit: impl FnMut(Point)) {
-    let far = margin as i32;
-    // Each end of a row is found from that of the row before.
-    let row = |r: i32, before: Option<[i32; 2]>| {
-        let has = |q| is_inside(Point::new(q, r));
-        let [mut first, mut last] = before.unwrap_or([-far, far]);
-        while has(first - 1) {
-            first -= 1;
-        }
-        while has(last + 1) {
-            last += 1;
-        }
-        first = (first..=last).find(|&q| has(q))?;
-        Some([first, (first..=last).rfind(|&q| has(q))?])
-    };
-    let (mut below, mut here) = (None::<[i32; 2]>, row(-far, None));
-    for r in -far..=far {
-        let above = row(r + 1, here);
-        if let Some([first, last]) = here {
-            let inner = match below.zip(above) {
-                Some(([a, b], [c, d])) => first.max(a).max(c) + 1..last.min(b).min(d),
-                None => first..first,
-            };
-            let left = first..inner.start.min(last + 1);
-            let right = inner.end.max(left.end)..=last;
-            left.chain(right).for_each(|q| visit(Point::new(q, r)));
-        }
-        (below, here) = (here, above);
-    }
-}
-
 impl MapSearch<'_> {
     /// The goal's targets on this map, with their numbers.
     pub fn targets(&self, goal: &Goal) -> impl Iterator<Item = (u32, Point)> {
         self.targets_among(goal, 0..goal.targets().len())
     }
 
-    fn targets_among(
+    pub fn targets_among(
         &self,
         goal: &Goal,
         numbers: Range<usize>,
@@ -119,30 +87,6 @@ impl MapSearch<'_> {
                     row.filter(|&at| judge.is_near(goal, at, centre))
                         .filter_map(|at| self.end(at, target)),
                 );
-            }
-        }
-    }
-
-    /// The same, if the unit walks from `start` and may stop anywhere. It must then enter the range of
-    /// a target by its rim, which has far fewer cells.
-    pub fn list_rims(
-        &self,
-        goal: &Goal,
-        numbers: Range<usize>,
-        (margin, start): (u32, Option<Point>),
-        ends: &mut Vec<End>,
-    ) {
-        let judge = self.judge();
-        for (target, centre) in self.targets_among(goal, numbers) {
-            let (is_near, before) = (|at| judge.is_near(goal, at, centre), ends.len());
-            let mut list = |at| ends.extend(self.end(at, target));
-            match start.filter(|&at| is_near(at)) {
-                Some(start) => list(start),
-                None => rim(margin, |at| is_near(centre + at), |at| list(centre + at)),
-            }
-            // Whether anything inside is open decides the error.
-            if ends.len() == before {
-                self.list_ends(goal, target as usize..target as usize + 1, margin, ends);
             }
         }
     }
@@ -232,7 +176,7 @@ impl MapSearch<'_> {
     }
 
     #[inline]
-    fn judge(&self) -> Judge<'_> {
+    pub fn judge(&self) -> Judge<'_> {
         Judge {
             map: self.state.map,
             grid: self.grid,
@@ -242,7 +186,7 @@ impl MapSearch<'_> {
     }
 
     #[inline]
-    fn end(&self, point: Point, target: u32) -> Option<End> {
+    pub fn end(&self, point: Point, target: u32) -> Option<End> {
         let point = self.view.layout.on_map(point)?;
         let index = self.view.layout.index(point);
         self.can_stop(index).then_some(End {

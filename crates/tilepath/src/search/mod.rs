@@ -22,6 +22,7 @@ mod platformer;
 mod pool;
 mod ranking;
 mod resume;
+mod rim;
 mod setup;
 mod stops;
 mod trace;

@@ -14,7 +14,7 @@ use super::map_state::{End, MapSearch, MapSearchState, Region, map_number};
 use super::setup::STEP_WORK;
 use crate::cost::{Cost, STRAIGHT};
 use crate::map::Point;
-use crate::route::{Algorithm, Goal, Nearness, PathError, Request};
+use crate::route::{Algorithm, Goal, PathError, Request};
 use crate::store::Store;
 use crate::work::Work;
 
@@ -118,17 +118,6 @@ impl Plan {
         self.maps
             .iter_mut()
             .for_each(|state| state.can_jump = false);
-    }
-
-    /// Whether a unit that starts on an open cell can get within range of a target only by the rim of
-    /// that, and meets the goal there.
-    pub fn must_cross_rims(&self, store: &Store, request: &Request) -> bool {
-        let is_plain = |it: &MapSearchState| !it.has_marks() && !store.surface(it.map).wraps();
-        matches!(request.goal.nearness, Nearness::Within(2..))
-            && !request.goal.has_further_tests()
-            && !request.has_history()
-            && self.link_ends == 0
-            && self.maps.iter().all(is_plain)
     }
 
     /// About how many cells must be looked at to list the ends of one target.

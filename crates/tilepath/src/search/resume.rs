@@ -84,6 +84,9 @@ impl Search {
         (self.phase, self.floods) = (Phase::FIRST, false);
         self.astar.frontier.pool.reset(0);
         self.astar.history.is_strict = false;
+        for state in &mut self.astar.plan.maps {
+            state.own_regions = None;
+        }
         (self.spoilt, self.work_done, self.astar.expanded) = (0, 0, 0);
     }
 

@@ -13,6 +13,7 @@ use crate::cost::Cost;
 use crate::map::Cell;
 use crate::route::{DistanceMetric, Goal, Heuristic, Nearness, PathError, Request};
 use crate::store::Store;
+use crate::work::Work;
 
 /// About the most work of one step. A slice does at least this much setting up, so that an
 /// ordinary search needs only one.
@@ -98,6 +99,10 @@ impl AStar {
                 plan.list_ends(store, request, first..end, margin)?;
                 if end < goal.targets().len() {
                     Phase::ListEnds(end, margin)
+                } else if plan.has_rims && plan.end_count() == 0 {
+                    // Whether anything inside is open decides the error.
+                    plan.has_rims = false;
+                    Phase::ListEnds(0, margin)
                 } else {
                     Phase::DropUnreachableEnds
                 }
@@ -272,11 +277,14 @@ impl AStar {
             _ if is_under_way => Phase::Seed,
             Ok(true) => Phase::ListStops,
             Ok(false) => Phase::CHECK,
-            Err(_) if !plan.regions_are_current(store, request) => match plan.seeks_edge {
-                // Each chunk that comes puts them behind, and a flood would cover all that is loaded.
-                true => Phase::RefreshRegions,
-                false => self.aim_nowhere(),
-            },
+            Err(_) if !plan.regions_are_current(store, request) => {
+                // Each new chunk puts them behind, and a flood would cover all that is loaded.
+                // But only a flood has something to show when it meets a limit.
+                match plan.seeks_edge && request.max_work == Work::unlimited() {
+                    true => Phase::RefreshRegions,
+                    false => self.aim_nowhere(),
+                }
+            }
             Err(_) => {
                 plan.finish = Finish::Closest;
                 if plan.seeks_edge {

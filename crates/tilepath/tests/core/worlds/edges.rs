@@ -96,16 +96,17 @@ fn the_edge_is_the_same_with_and_without_regions() {
         atlas
             .prepare(MAP, &profile, &mut Work::unlimited())
             .unwrap();
-        let mut search = Search::default();
-        search.start(request.clone());
-        let Progress::Done(without) = search.run(&atlas, &mut Work::unlimited()) else {
-            panic!("there was no limit");
-        };
+        // A search with a limit floods, and one without brings its own regions up to date.
         let outcome = |path: tilepath::Path| (path.cost(), path.ends_at_edge());
-        assert_eq!(
-            atlas.find_path(&request).map(outcome).ok(),
-            without.map(outcome).ok()
-        );
+        let answers = [Work(1 << 40), Work::unlimited()].map(|limit| {
+            let mut search = Search::default();
+            search.start(request.clone().with_max_work(limit));
+            let Progress::Done(answer) = search.run(&atlas, &mut Work::unlimited()) else {
+                panic!("the slice had no limit");
+            };
+            answer.map(outcome).ok()
+        });
+        assert_eq!(answers, [atlas.find_path(&request).map(outcome).ok(); 2]);
     });
 }
 
@@ -123,6 +124,11 @@ fn new_chunks_do_not_make_a_search_for_the_edge_flood_the_world() {
     let progress = search.run(&atlas, &mut Work::unlimited());
     assert!(matches!(progress, Progress::Done(Ok(path)) if path.end().cell == cell(63, 5)));
     assert!(search.expanded() < 100, "{}", search.expanded());
+
+    let goal = Goal::at(cell(500, 5)).or_closest();
+    search.start(Request::new(cell(5, 5), goal).with_max_work(Work(1000)));
+    let progress = search.run(&atlas, &mut Work::unlimited());
+    assert!(matches!(progress, Progress::Done(Ok(path)) if path.is_partial()));
 }
 
 #[test]
