@@ -48,8 +48,15 @@ impl Tick<'_, '_> {
         let aim = aim.or_else(|| Some(path.step(disc.state.aim)?.place.into()))?;
         let line = spot.to(aim, disc.surface);
         let (distance, left) = (line.length(), line.length() + disc.state.beyond);
-        let flank = walls.only_flank(spot.place, aim.place);
-        let line = flank.map_or(line, |it| spot.to(it.into(), disc.surface));
+        let via = walls.way_round(spot.place, aim.place);
+        let line = via.map_or(line, |it| spot.to(it, disc.surface));
+        // It otherwise moves over sides alone, which would keep it on a lane of arrows.
+        if let Some(corner) = via.filter(|it| it.place == spot.place && line.length() <= TILE / 32)
+        {
+            (disc.state.spot.place, disc.state.spot.offset) =
+                (aim.place, Vector::ZERO - corner.offset);
+            return None;
+        }
         disc.state.heading = line.with_length(TILE);
         if reviews {
             let state = &mut *disc.state;
@@ -77,6 +84,7 @@ impl Tick<'_, '_> {
         *swerve += (*meant - *swerve) * self.step.min(TURNING) / TURNING;
         *swerve *= i64::from(*meant != 0 || swerve.abs() > TILE / 64);
         let (swerve, travel) = (*swerve, self.travel(index));
+        let distance = distance.min(line.length());
         let wanted = match is_last && self.eased(index, distance) <= travel {
             true => line.with_length(self.eased(index, distance)),
             false => self.along_walls(

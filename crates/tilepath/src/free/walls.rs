@@ -140,10 +140,12 @@ impl<'a> Walls<'a> {
         spot
     }
 
-    /// The cell by which to make a diagonal step, if the body could enter the other one and not go on.
-    pub fn only_flank(&self, from: Place, to: Place) -> Option<Place> {
+    /// Where to head for to make a diagonal step, unless either cell beside it will do. That is the
+    /// one that leads on or, if neither does, the corner of its own.
+    pub fn way_round(&self, from: Place, to: Place) -> Option<Spot> {
         let sides = sides(self.surface.topology);
-        self.surface
+        let diagonal = self
+            .surface
             .direction_between(from.cell, to.cell)
             .filter(|way| !sides.contains(way))?;
         let (mut through, mut has_trap) = (None, false);
@@ -155,9 +157,13 @@ impl<'a> Walls<'a> {
                 None => {}
             }
         }
-        through
-            .filter(|_| has_trap)
-            .map(|cell| Place::new(self.map, cell))
+        match through {
+            Some(cell) => has_trap.then(|| Place::new(self.map, cell).into()),
+            None => self.can_cross(from.cell, diagonal).then(|| Spot {
+                place: from,
+                offset: self.normal(diagonal).scaled(31, 64),
+            }),
+        }
     }
 
     /// A spot nearby at which the body overlaps no wall, unless it is buried.

@@ -151,6 +151,18 @@ fn a_body_keeps_off_thin_walls_and_is_not_pushed_back_through_a_one_way_tile() {
 }
 
 #[test]
+fn a_body_leaves_a_lane_of_arrows_by_a_diagonal_step() {
+    let mut field = Field::new(&open(8, 3));
+    for x in 0..8 {
+        field.spawn(Obstacle::one_way(Direction::East).at(at(x, 1)));
+    }
+    let body = field.send(vec2(1.0, 1.0), vec2(2.0, 2.0));
+    field.rest(2.0);
+    field.assert_on(body, vec2(2.0, 2.0));
+    assert_eq!(field.events::<PathFound>().len(), 1);
+}
+
+#[test]
 fn a_body_keeps_out_of_mud_and_of_what_it_avoids_and_is_slowed_if_asked() {
     let mut field = Field::new("..999../..999../.......");
     let request = PathRequest::to(at(6, 0)).avoiding([at(5, 1)]);
