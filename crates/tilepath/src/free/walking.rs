@@ -50,13 +50,6 @@ impl Tick<'_, '_> {
         let (distance, left) = (line.length(), line.length() + disc.state.beyond);
         let via = walls.way_round(spot.place, aim.place);
         let line = via.map_or(line, |it| spot.to(it, disc.surface));
-        // It otherwise moves over sides alone, which would keep it on a lane of arrows.
-        if let Some(corner) = via.filter(|it| it.place == spot.place && line.length() <= TILE / 32)
-        {
-            (disc.state.spot.place, disc.state.spot.offset) =
-                (aim.place, Vector::ZERO - corner.offset);
-            return None;
-        }
         disc.state.heading = line.with_length(TILE);
         if reviews {
             let state = &mut *disc.state;
@@ -76,6 +69,14 @@ impl Tick<'_, '_> {
                 return None;
             }
             self.check_patience(index, line);
+        }
+        // It otherwise moves over sides alone, which would keep it on a lane of arrows.
+        if let Some(corner) = via.filter(|it| it.place == spot.place && line.length() <= TILE / 32)
+        {
+            let spot = &mut self.discs[index].state.spot;
+            (spot.place, spot.offset) = (aim.place, Vector::ZERO - corner.offset);
+            // Without a review its aim stays the same, so it cannot cross again.
+            return self.plan_walk(index, false);
         }
         if looks {
             self.discs[index].state.swerve[1] = self.choose_swerve(index, &walls, line);

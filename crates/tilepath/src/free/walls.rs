@@ -141,7 +141,7 @@ impl<'a> Walls<'a> {
     }
 
     /// Where to head for to make a diagonal step, unless either cell beside it will do. That is the
-    /// one that leads on or, if neither does, the corner of its own.
+    /// one that leads on or, if neither does, the corner of its own, if there is room.
     pub fn way_round(&self, from: Place, to: Place) -> Option<Spot> {
         let sides = sides(self.surface.topology);
         let diagonal = self
@@ -159,10 +159,15 @@ impl<'a> Walls<'a> {
         }
         match through {
             Some(cell) => has_trap.then(|| Place::new(self.map, cell).into()),
-            None => self.can_cross(from.cell, diagonal).then(|| Spot {
-                place: from,
-                offset: self.normal(diagonal).scaled(31, 64),
-            }),
+            None => {
+                let offset = self.normal(diagonal).scaled(31, 64);
+                let corner = Spot {
+                    place: from,
+                    offset,
+                };
+                (self.can_cross(from.cell, diagonal) && self.cleared(corner) == corner)
+                    .then_some(corner)
+            }
         }
     }
 

@@ -31,6 +31,9 @@ pub(super) struct Arrival {
     pub is_at_edge: bool,
 }
 
+/// An arrival short of the goal, with how far it misses that and what it costs.
+type Miss = ((u32, Cost), Arrival);
+
 /// The open and closed nodes.
 #[derive(Debug, Default)]
 pub(super) struct Frontier {
@@ -62,8 +65,9 @@ pub(super) struct AStar {
     pub plan: Plan,
     pub frontier: Frontier,
     pub expanded: u64,
-    /// The closed node that misses the goal least, with its miss and cost. Any at an edge that is sought comes first.
-    pub closest: Option<((bool, u32, Cost), Arrival)>,
+    /// The closed node that misses the goal least, and the same of those at an edge that is sought.
+    pub closest: Option<Miss>,
+    pub closest_at_edge: Option<Miss>,
     /// Of the targets with penalties reached so far the best, with its cost and penalty together.
     pub lightest: Option<(Cost, Arrival)>,
     /// The start, or the cells by which the unit leaves the wall that it starts in.
@@ -170,21 +174,24 @@ impl AStar {
             if tracks_closest {
                 *spent += goal.targets().len() as u64 / TARGETS_A_UNIT;
                 let is_at_edge = plan.seeks_edge && search.is_at_edge(node.point);
-                if let Some((miss, target)) = search.miss(goal, node.point, index)
-                    && (is_at_edge || goal.takes_closest)
-                    && self
-                        .closest
-                        .is_none_or(|(least, _)| (!is_at_edge, miss, node.g) < least)
-                {
-                    self.closest = Some((
-                        (!is_at_edge, miss, node.g),
-                        Arrival {
+                if let Some((miss, target)) = search.miss(goal, node.point, index) {
+                    let keep = |best: &mut Option<Miss>, is_at_edge| {
+                        let arrival = Arrival {
                             node: id,
                             target,
                             is_partial: true,
                             is_at_edge,
-                        },
-                    ));
+                        };
+                        if best.is_none_or(|(least, _)| (miss, node.g) < least) {
+                            *best = Some(((miss, node.g), arrival));
+                        }
+                    };
+                    if goal.takes_closest {
+                        keep(&mut self.closest, false);
+                    }
+                    if is_at_edge {
+                        keep(&mut self.closest_at_edge, true);
+                    }
                 }
             }
 

@@ -257,7 +257,10 @@ impl Search {
                     (self.phase, self.floods) = (Phase::FIRST, true);
                     continue;
                 }
-                Halt::Exhausted => self.closest().ok_or_else(|| self.exhaustion())?,
+                // Only now is it known that no nearer part of an edge can be reached.
+                Halt::Exhausted => (self.astar.closest_at_edge.map(|it| it.1))
+                    .or(self.closest())
+                    .ok_or_else(|| self.exhaustion())?,
             };
             let path = self
                 .astar

@@ -189,7 +189,7 @@ impl AStar {
             .pool
             .set_homes(self.plan.maps.iter().map(|state| state.home));
         self.link_moves.clear();
-        (self.closest, self.lightest) = (None, None);
+        (self.closest, self.closest_at_edge, self.lightest) = (None, None, None);
         self.seeds.clear();
 
         let map = map_number(&self.plan.maps, request.start).ok_or(PathError::NotPrepared)?;

@@ -163,6 +163,22 @@ fn a_body_leaves_a_lane_of_arrows_by_a_diagonal_step() {
 }
 
 #[test]
+fn a_steered_body_leaves_a_lane_of_arrows_too() {
+    let mut field = Field::new(&open(8, 3));
+    for x in 0..8 {
+        field.spawn(Obstacle::one_way(Direction::East).at(at(x, 1)));
+    }
+    let body = field.send(vec2(1.0, 1.0), vec2(2.0, 2.0));
+    field.insert(body, PathFollower::new(SPEED).steering());
+    field.run_until(|game| {
+        let moved = game.get::<Motion>(body).unwrap().velocity() * FRAME.as_secs_f32();
+        game.world().get_mut::<Transform>(body).unwrap().translation += moved.extend(0.0);
+        !game.events::<Arrived>().is_empty()
+    });
+    assert!(field.place(body).distance(vec2(2.0, 2.0)) < 0.25);
+}
+
+#[test]
 fn a_body_keeps_out_of_mud_and_of_what_it_avoids_and_is_slowed_if_asked() {
     let mut field = Field::new("..999../..999../.......");
     let request = PathRequest::to(at(6, 0)).avoiding([at(5, 1)]);

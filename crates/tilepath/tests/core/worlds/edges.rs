@@ -125,10 +125,13 @@ fn new_chunks_do_not_make_a_search_for_the_edge_flood_the_world() {
     assert!(matches!(progress, Progress::Done(Ok(path)) if path.end().cell == cell(63, 5)));
     assert!(search.expanded() < 100, "{}", search.expanded());
 
-    let goal = Goal::at(cell(500, 5)).or_closest();
-    search.start(Request::new(cell(5, 5), goal).with_max_work(Work(1000)));
+    // A limited search gets nearer to its goal, although the edge behind it is all that it has seen.
+    let goal = Goal::at(cell(500, 32)).or_closest();
+    search.start(Request::new(cell(5, 32), goal).with_max_work(Work(1000)));
     let progress = search.run(&atlas, &mut Work::unlimited());
-    assert!(matches!(progress, Progress::Done(Ok(path)) if path.is_partial()));
+    assert!(
+        matches!(progress, Progress::Done(Ok(path)) if path.end().cell.x > 5 && !path.ends_at_edge())
+    );
 }
 
 #[test]
